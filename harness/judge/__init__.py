@@ -1,0 +1,1 @@
+"""From what a program printed to a verdict. Everything here is pure."""

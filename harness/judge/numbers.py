@@ -1,0 +1,64 @@
+"""Numbers as languages print them, compared as decimal text so that the boundary is exact."""
+
+import re
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+
+from harness.suite.models import Metric
+
+# Sums and products in this context are never rounded.
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+MOST_CHARACTERS = 1100
+
+_SPELLING = str.maketrans("¯−dD", "--ee")
+_FINITE = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?0*[0-9]{1,4})?")
+_NOT_FINITE = re.compile(r"([+-]?)(?:(nan(?:\(\w*\))?)|inf|infinity|∞)(?:\.0)?", re.IGNORECASE)
+_CAUSES = (
+    (r"", "the value is missing"),
+    (
+        r"[-+]?[\d.]*,[\d,.]*(e[-+]?\d+)?",
+        "a comma comes from a locale; print a point and no groups",
+    ),
+    (r"[-+]?[*#%?]+[\d.*#]*", "the field overflowed; print into a wider one"),
+    (r"[-+\d.]+_[\d._]+", "print digits without separators"),
+    (r"[\d.]+ ?([-+]|CR|DB)", "the sign belongs in front"),
+    (r"[-+] +[\d.]+", "there is a space after the sign"),
+    (r"[=:].*", "print the name and the value with only a space between"),
+    (r"[-+]?\d+/\d+", "print a decimal, not a fraction"),
+    (r"[-+]?[\d.]+ ?%", "print a plain number, not a percentage"),
+    (r"\S+[ \t].*", "there is more than one word after the name"),
+    (r".*\x1b.*", "it holds a terminal colour code"),
+)
+
+
+def read_number(text: str) -> str | None:
+    """The number in ordinary spelling, with its digits as printed; None if it is not one."""
+    if len(text) > MOST_CHARACTERS:
+        return None
+    text = text.translate(_SPELLING)
+    if _FINITE.fullmatch(text):
+        value = Decimal(text)
+        return str(value) if "e" in text.lower() else f"{value:f}"
+    if match := _NOT_FINITE.fullmatch(text):
+        return "NaN" if match[2] else f"{match[1].strip('+')}Infinity"
+    return None
+
+
+def likely_cause(text: str) -> str:
+    causes = (why for form, why in _CAUSES if re.fullmatch(form, text[:100], re.IGNORECASE))
+    return next(causes, "print it like 0.75 or 7.5e-1")
+
+
+def allowed_error(metric: Metric) -> Decimal:
+    if metric.exact:
+        return Decimal(0)
+    relative = EXACT.multiply(metric.tolerance.relative, Decimal(metric.expected).copy_abs())
+    return max(relative, metric.tolerance.absolute)
+
+
+def within(actual: str, expected: str, allowed: Decimal) -> bool:
+    value = Decimal(actual)
+    return value.is_finite() and EXACT.subtract(value, Decimal(expected)).copy_abs() <= allowed
+
+
+def conforms(actual: str, metric: Metric) -> bool:
+    return within(actual, metric.expected, allowed_error(metric))

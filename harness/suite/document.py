@@ -1,0 +1,200 @@
+"""A YAML file read with every scalar as text and every place remembered.
+
+YAML's own typing would turn 1e-4 into text and 0.740000 into 0.74, and would let a key repeat.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from harness.errors import SuiteError
+from harness.files import shown
+from harness.text import clip, suggest
+
+MOST_BYTES = 20_000_000
+MOST_VALUES = 2_000_000
+MOST_DEPTH = 12
+
+Model = TypeVar("Model", bound=BaseModel)
+Keys = tuple[str | int, ...]
+_Loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+_QUOTE_IT = "Put quotes around a value that starts with { or [, or holds ': ' or ' #'."
+_SHAPES = {
+    "string_type": "should be one piece of text",
+    "dict_type": "should hold `key: value` lines",
+    "model_type": "should hold `key: value` lines",
+    "list_type": "should be a list, such as [a, b]",
+    "too_short": "is empty",
+    "string_too_short": "is empty",
+    "greater_than_equal": "cannot be negative",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a key stands, and the span of its value in the text."""
+
+    line: int
+    column: int
+    start: int
+    end: int
+
+
+@dataclass
+class Document:
+    path: Path
+    text: str
+    value: Any = None
+    places: dict[Keys, Place] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        if path.stat().st_size > MOST_BYTES:
+            raise SuiteError(f"{shown(path)} is over {MOST_BYTES:,} bytes", "Split the problem.")
+        try:
+            return cls.parse(path, path.read_bytes().decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise SuiteError(f"{shown(path)} is not UTF-8 text", "Save it as UTF-8.") from None
+
+    @classmethod
+    def parse(cls, path: Path, text: str) -> "Document":
+        document = cls(path, text)
+        try:
+            document.value = _Builder(document, yaml.parse(text, _Loader)).root()
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            problem = getattr(error, "problem", None) or "it holds characters that are not text"
+            raise SuiteError(
+                f"{shown(path)}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
+                f"Indent with spaces, not tabs. {_QUOTE_IT}",
+            ) from None
+        return document
+
+    def error(self, keys: Keys, message: str, hint: str) -> SuiteError:
+        while keys and keys not in self.places:
+            keys = keys[:-1]
+        line = self.places[keys].line if keys else 1
+        return SuiteError(f"{shown(self.path)}:{line}: {message}", hint)
+
+    def validate(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate({} if self.value is None else self.value)
+        except ValidationError as error:
+            # A misspelt key is also a missing one, and the misspelling is the better news.
+            first = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
+            raise self._explain(first, model) from None
+
+    def _explain(self, error: ErrorDetails, model: type[BaseModel]) -> SuiteError:
+        keys = tuple(key for key in error["loc"] if key != "[key]")
+        known = keys if keys in self.places or error["type"] == "missing" else keys[:-1]
+        where = ".".join(map(str, known)) or "the file"
+        given, kind = error["input"], error["type"]
+        if kind == "extra_forbidden":
+            hint = suggest(str(keys[-1]), _keys_at(model, keys[:-1]))
+            return self.error(keys, f"unknown key '{where}'", hint)
+        if kind == "missing":
+            return self.error(keys, f"'{where}' is missing", f"Add a `{keys[-1]}:` line.")
+        if kind == "value_error":
+            message, _, hint = str(error["ctx"]["error"]).rpartition("|")
+            return self.error(keys, f"{where}: {clip(message, 200)}", hint)
+        if given is None:
+            return self.error(keys, f"{where} is empty", "Give it a value, or remove it.")
+        message = _SHAPES.get(kind) or error["msg"].removeprefix("Input ").removeprefix("String ")
+        if kind == "string_type":
+            return self.error(keys, f"{where} {message}", _QUOTE_IT)
+        hint = f"The keys here are: {', '.join(_keys_at(model, keys))}." if "model" in kind else ""
+        return self.error(keys, f"{where} {message}", hint or f"It is {clip(repr(given), 60)} now.")
+
+
+def _keys_at(model: type[BaseModel], keys: Keys) -> list[str]:
+    """The keys allowed at a place. Names that the user chose, such as a case's, are skipped."""
+    remaining = iter(keys)
+    for key in remaining:
+        pending: list[Any] = [model.model_fields[str(key)].annotation]
+        while not (isinstance(kind := pending.pop(), type) and issubclass(kind, BaseModel)):
+            if getattr(kind, "__origin__", None) is dict:
+                next(remaining, None)
+            pending.extend(reversed(get_args(kind)))
+        model = kind
+    return list(model.model_fields)
+
+
+class _Builder:
+    """Turns parser events into dicts, lists, text and None."""
+
+    def __init__(self, document: Document, events: Iterator[Any]) -> None:
+        self.document, self.events = document, events
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+        self.end = 0
+
+    def root(self) -> Any:
+        roots = []
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                roots.append(self.node(next(self.events), ()))
+                if len(roots) > 1 and roots[-1] is not None:
+                    raise self.fail(event, "a second YAML document", "Remove the --- line.")
+        return roots[0] if roots else None
+
+    def node(self, event: Any, keys: Keys) -> Any:
+        before = self.values
+        self.values += 1
+        self.end = event.end_mark.index
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event)
+        if len(keys) > MOST_DEPTH:
+            raise self.fail(event, "nested too deeply", "Check the indentation.")
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in ("", "~", "null") else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.child(e, e, (*keys, i)) for i, e in enumerate(self.members(event))]
+        else:
+            value = self.mapping(event, keys)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, self.values - before)
+        return value
+
+    def members(self, opening: Any) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+        if opening.flow_style:
+            self.end = event.end_mark.index
+
+    def mapping(self, opening: Any, keys: Keys) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key in self.members(opening):
+            if not isinstance(key, yaml.ScalarEvent):
+                raise self.fail(key, "a key must be plain text", _QUOTE_IT)
+            if key.value in found:
+                first = self.document.places[(*keys, key.value)].line
+                hint = f"It is also on line {first}; keep one."
+                raise self.fail(key, f"the key '{key.value}' is repeated", hint)
+            found[key.value] = self.child(key, next(self.events), (*keys, key.value))
+        inherited = found.pop("<<") if isinstance(found.get("<<"), dict) else {}
+        return {**inherited, **found}
+
+    def child(self, key: Any, event: Any, keys: Keys) -> Any:
+        value, mark = self.node(event, keys), key.start_mark
+        place = Place(mark.line + 1, mark.column, event.start_mark.index, self.end)
+        self.document.places[keys] = place
+        return value
+
+    def alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            raise self.fail(event, f"*{event.anchor} names no anchor", "Quote a leading *.")
+        value, weight = self.anchors[event.anchor]
+        self.values += weight
+        if self.values > MOST_VALUES:
+            raise self.fail(event, f"aliases expand past {MOST_VALUES:,} values", "Use fewer.")
+        return value
+
+    def fail(self, event: Any, message: str, hint: str) -> SuiteError:
+        place = f"{shown(self.document.path)}:{event.start_mark.line + 1}"
+        return SuiteError(f"{place}: {message}", hint)

@@ -1,0 +1,61 @@
+"""Small helpers for messages."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*[mK]")
+# Control codes, line separators, direction overrides, and what XML cannot hold.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+# GitHub Actions obeys `::` at the start of a line and `##[` anywhere in one.
+_WORKFLOW_COMMAND = re.compile(r"(?<=##)(?=\[)|^(\s*:)(?=:)", re.MULTILINE)
+
+
+def printable(text: str) -> str:
+    """Make a stranger's text inert in a terminal, an XML file and a CI log."""
+    text = _COLOURS.sub("", text.replace("\r\n", "\n"))
+    text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _WORKFLOW_COMMAND.sub(r"\1 ", text)
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def tail(text: str, lines: int, width: int = 400) -> str:
+    last = text.rstrip().rsplit("\n", lines)[-lines:]
+    return "\n".join(clip(line, width) for line in last)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    every = list(names)
+    rest = f" and {len(every) - most} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + rest
+
+
+def size(number: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if number < 1000:
+            return f"{number:.0f} {unit}"
+        number /= 1000
+    return f"{number:.1f} GB"
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_lower = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(word.lower(), by_lower, n=1, cutoff=cutoff)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The hint for an unknown name: the nearest known one, or else all of them."""
+    known = list(choices)
+    if match := nearest(word, known):
+        return f"Did you mean '{match}'?"
+    return f"Choose from: {listing(known, 40)}." if known else "There are none to choose from."
