@@ -1,0 +1,1 @@
+"""From jobs to raw outcomes, in Docker or on the host."""

@@ -1,0 +1,1 @@
+"""The Docker runtime: the only code that imports the SDK."""

@@ -1,0 +1,203 @@
+"""One locked-down container, driven step by step over a single attached stream.
+
+Commands and files go in on standard input and output comes back on the same connection, so there
+is no bind mount, no log to lose, and no engine call for each case. driver.sh is the other end.
+"""
+
+import re
+import secrets
+import shlex
+import socket
+import struct
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from docker.errors import APIError, NotFound
+from docker.types import LogConfig, Ulimit
+
+from harness.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.runtime.docker import owners
+from harness.runtime.docker.engine import Api, lost
+
+DRIVER = Path(__file__).with_name("driver.sh").read_text()
+USER = "65534:65534"
+ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
+MOST_PROCESSES = 512
+MOST_SCRATCH = 512 * 2**20
+_MARK_BYTES = 64
+_UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
+
+
+def quote(text: str) -> str:
+    """One word for the driver, on one line."""
+    return shlex.quote(text).replace("\n", "'\"$newline\"'")
+
+
+def raw_socket(attached: object) -> socket.socket:
+    """The SDK hands out a read-only wrapper for some kinds of connection."""
+    return getattr(attached, "_sock", attached)  # type: ignore[arg-type]
+
+
+class Container:
+    def __init__(self, api: Api, image: str, memory: int) -> None:
+        self._api, self._memory = api, memory
+        self._buffer = bytearray()
+        self.usable = False
+        # Scratch space counts as memory, so it must fill up first.
+        scratch = min(MOST_SCRATCH, memory // 2)
+        self.id: str = api.create_container(
+            image,
+            entrypoint=["sh", "-c", DRIVER],
+            user=USER,
+            working_dir="/tmp",
+            hostname="conform",
+            environment=ENVIRONMENT,
+            use_config_proxy=False,
+            stdin_open=True,
+            healthcheck={"test": ["NONE"]},
+            labels={owners.LABEL: owners.this_process()},
+            host_config=api.create_host_config(
+                network_mode="none",
+                read_only=True,
+                cap_drop=["ALL"],
+                security_opt=["no-new-privileges"],
+                tmpfs={"/tmp": f"rw,exec,nosuid,nodev,mode=1777,size={scratch},nr_inodes=50000"},
+                shm_size=scratch // 8,
+                mem_limit=memory,
+                memswap_limit=memory,
+                pids_limit=MOST_PROCESSES,
+                ulimits=[Ulimit(name="core", soft=0, hard=0)],
+                log_config=LogConfig(type="none"),
+                init=False,
+            ),
+        )["Id"]
+
+    def start(self) -> Outcome:
+        streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+        self._attached = self._api.attach_socket(self.id, streams)
+        self._socket = raw_socket(self._attached)
+        try:
+            self._api.start(self.id)
+        except APIError as error:
+            if not _UNUSABLE_IMAGE.search(str(error.explanation)):
+                raise
+            detail = "cannot start `sh`"
+            return Outcome(
+                code=127, stderr=str(error.explanation), detail=detail, stage=Stage.IMAGE
+            )
+        self.usable = True
+        return Outcome()
+
+    def remove(self) -> None:
+        self.usable = False
+        try:
+            self._api.remove_container(self.id, force=True, v=True)
+        except APIError as error:
+            if not isinstance(error, NotFound) and "in progress" not in str(error.explanation):
+                raise
+        finally:
+            with suppress(AttributeError, OSError, ValueError):
+                self._attached._response.close()  # type: ignore[attr-defined]
+
+    def step(
+        self,
+        script: str,
+        limit: float = 120,
+        payload: Iterable[bytes] = (),
+        sink: IO[bytes] | None = None,
+    ) -> Outcome:
+        """Runs one line of the driver. Unless it ends by itself, the container is spent."""
+        token = secrets.token_hex(16).encode()
+        outputs = (bytearray(), bytearray())
+        began = time.monotonic()
+        self.usable = False
+        try:
+            self._send([b"%s; mark %s $?\n" % (script.encode(), token)], limit)
+            self._send(payload, limit)
+            outcome = self._collect(token, outputs, began + limit, sink)
+        except TimeoutError:
+            outcome = Outcome.timed_out(limit)
+        except EOFError:
+            outcome = self._autopsy()
+        seconds = time.monotonic() - began
+        stdout, stderr = (
+            text.partition(token)[0].decode("utf-8-sig", "replace") for text in outputs
+        )
+        return replace(outcome, stdout=stdout, stderr=stderr, seconds=seconds)
+
+    def _send(self, chunks: Iterable[bytes], limit: float) -> None:
+        self._socket.settimeout(limit)
+        with suppress(ConnectionError):  # reading will tell why
+            for chunk in chunks:
+                self._socket.sendall(chunk)
+
+    def _collect(
+        self,
+        token: bytes,
+        outputs: tuple[bytearray, bytearray],
+        deadline: float,
+        sink: IO[bytes] | None,
+    ) -> Outcome:
+        marks = (re.compile(token + rb" (\d+) (\d+)\n"), re.compile(token + rb"\n"))
+        found: list[tuple[bytes, ...] | None] = [None, None]
+        while found[0] is None or found[1] is None:
+            stream, chunk = self._frame(deadline)
+            if found[stream] is not None:
+                continue
+            output = outputs[stream]
+            output += chunk
+            if mark := marks[stream].search(output, max(0, len(output) - len(chunk) - _MARK_BYTES)):
+                found[stream] = mark.groups()
+                del output[mark.start() :]
+            settled = len(output) if mark else max(0, len(output) - _MARK_BYTES)
+            if sink and stream == 0:
+                sink.write(output[:settled])
+                del output[:settled]
+            elif settled > OUTPUT_LIMIT:
+                return Outcome.flooded()
+        code, kills = map(int, found[0])
+        if kills:
+            return self._out_of_memory()
+        self.usable = True
+        return Outcome(code=code)
+
+    def _frame(self, deadline: float) -> tuple[int, bytes]:
+        """The next piece of standard output (0) or standard error (1)."""
+        stream, length = struct.unpack(">BxxxI", self._read(8, deadline))
+        return int(stream != 1), self._read(length, deadline)
+
+    def _read(self, length: int, deadline: float) -> bytes:
+        while len(self._buffer) < length:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            self._socket.settimeout(left)
+            try:
+                received = self._socket.recv(2**16)
+            except ConnectionError:
+                received = b""
+            if not received:
+                raise EOFError
+            self._buffer += received
+        taken = bytes(self._buffer[:length])
+        del self._buffer[:length]
+        return taken
+
+    def _out_of_memory(self) -> Outcome:
+        detail = f"used more than its {self._memory / 2**20:g} MiB of memory"
+        return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
+
+    def _autopsy(self) -> Outcome:
+        """The stream closed early. Only a death from inside is the port's doing."""
+        for _ in range(20):
+            if not (state := self._api.inspect_container(self.id)["State"])["Running"]:
+                break
+            time.sleep(0.05)
+        if state["OOMKilled"]:
+            return self._out_of_memory()
+        if state["Running"] or state["ExitCode"] in (0, 137, 255):
+            raise lost("a container was stopped from outside, or the connection to it was cut")
+        return Outcome(code=state["ExitCode"], detail="brought down its container's shell")

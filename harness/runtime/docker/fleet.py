@@ -1,0 +1,76 @@
+"""Owns every container of a run, from creation to removal."""
+
+import threading
+from contextlib import suppress
+
+from harness.errors import EngineError
+from harness.runtime.docker.container import Container
+from harness.runtime.docker.engine import Api, engine_faults
+
+PATIENCE = 10
+
+
+class Fleet:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._changed = threading.Condition()
+        self._live: set[Container] = set()
+        self._busy = 0
+        self._closed = False
+
+    def create(self, image: str, memory: int) -> Container:
+        with self._changed:
+            if self._closed:
+                raise InterruptedError
+            self._busy += 1
+        try:
+            container = Container(self._api, image, memory)
+            with self._changed:
+                self._live.add(container)
+            if self._closed:
+                self.retire(container)
+                raise InterruptedError
+            return container
+        finally:
+            self._done()
+
+    def remove(self, container: Container) -> None:
+        if self._claim(container):
+            self._remove(container)
+
+    def retire(self, container: Container) -> None:
+        """Removes it in the background."""
+
+        def quietly() -> None:
+            with suppress(EngineError):  # the next run removes what this one cannot
+                self._remove(container)
+
+        if self._claim(container):
+            threading.Thread(target=quietly, daemon=True).start()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for container in list(self._live):
+                self.retire(container)
+            self._changed.wait_for(lambda: not self._busy, PATIENCE)
+
+    def _claim(self, container: Container) -> bool:
+        with self._changed:
+            if container not in self._live:
+                return False
+            self._live.remove(container)
+            self._busy += 1
+            return True
+
+    def _remove(self, container: Container) -> None:
+        try:
+            with engine_faults():
+                container.remove()
+        finally:
+            self._done()
+
+    def _done(self) -> None:
+        with self._changed:
+            self._busy -= 1
+            self._changed.notify_all()

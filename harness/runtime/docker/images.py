@@ -1,0 +1,219 @@
+"""Finds, pulls or builds each port's image. A tag is a hash of what went into the image."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from docker.errors import APIError, ImageNotFound
+from docker.utils import parse_repository_tag
+from filelock import FileLock
+
+from harness.errors import EngineError
+from harness.files import File, cache_folder, digest, digest_files, pack
+from harness.outcome import Outcome, Stage
+from harness.runtime.docker import bootstrap
+from harness.runtime.docker.engine import Api, lost
+from harness.runtime.docker.transfer import FIRST_ANSWER, Transfer, follow
+from harness.runtime.interface import Progress
+from harness.suite.models import Port, Recipe
+from harness.suite.ports import instructions
+from harness.text import clip, tail
+
+OFFICIAL_BASE = "debian:trixie-slim"
+NAMESPACE = "conform"
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str
+    identity: str
+    """Stands for its content in the tags of the images built on it."""
+    network: str | None = None
+    proxies: dict[str, str] = field(default_factory=dict)
+
+
+class Images:
+    def __init__(self, api: Api, progress: Progress) -> None:
+        self._api, self._progress = api, progress
+        self._base: Base | None = None
+        self._registry = os.getenv("CONFORM_REGISTRY", "").lower().rstrip("/")
+
+    @property
+    def base(self) -> Base:
+        if self._base is None:
+            self._base = self._choose_base(os.getenv("CONFORM_BASE", ""))
+        return self._base
+
+    def name(self, port: Port) -> str:
+        if isinstance(port.toolchain, str):
+            return port.toolchain
+        content = digest(self.base.identity, digest_files(port.toolchain.files))
+        return f"{NAMESPACE}/toolchain:{content[:16]}"
+
+    def find(self, name: str) -> str | None:
+        """The image's id, if the engine has it."""
+        try:
+            return str(self._api.inspect_image(name)["Id"])
+        except APIError as error:
+            if isinstance(error, ImageNotFound) or error.is_client_error():
+                return None
+            raise
+
+    def ensure(self, port: Port) -> str | Outcome:
+        """The id of the port's image, or how making it failed."""
+        name, recipe = self.name(port), port.toolchain
+        with self._alone(name if isinstance(recipe, str) else _first_step(recipe), port.name):
+            if found := self.find(name):
+                return found
+            if isinstance(recipe, str):
+                self._progress.activity(port.name, f"pulling {name}")
+                verb, transfer = "pulled", self._pull(name, first_answer=60)
+            else:
+                verb, transfer = "built", self._make(port, recipe, name)
+        if not transfer.error and (found := self.find(name)):
+            return found
+        log = "".join(transfer.lines) + (transfer.error or "")
+        if "no space left on device" in log.lower():
+            raise lost("its disk is full")
+        return Outcome(code=1, stderr=log, detail=f"could not be {verb}", stage=Stage.IMAGE)
+
+    def push(self, port: Port) -> str:
+        remote = self._remote(self.name(port))
+        self._api.tag(self.name(port), *remote.rsplit(":", 1))
+        try:
+            pushed = follow(lambda: self._api.push(remote, stream=True, decode=True), 60)
+        finally:
+            self._api.remove_image(remote)
+        if pushed.error:
+            hint = "Check CONFORM_REGISTRY, and log in with `docker login`."
+            raise EngineError(f"cannot push {remote}: {pushed.error}", hint)
+        return remote
+
+    def _remote(self, name: str) -> str:
+        return f"{self._registry}/{name.replace('/', '-')}"
+
+    def _make(self, port: Port, recipe: Recipe, name: str) -> Transfer:
+        if self._registry:
+            self._progress.activity(port.name, f"pulling {(remote := self._remote(name))}")
+            if not (pulled := self._pull(remote)).error:
+                self._api.tag(remote, *name.split(":"))
+                self._api.remove_image(remote)
+                return pulled
+        self._progress.activity(port.name, "building its image")
+        return self._build(name, recipe.files, self.base)
+
+    def _pull(self, name: str, first_answer: float = FIRST_ANSWER) -> Transfer:
+        repository, tag = parse_repository_tag(name)
+        if "://" in repository or not re.fullmatch(r"\w[\w.:/\[\]-]*", repository):
+            return Transfer(f"'{name}' is not the name of an image")
+        return follow(
+            lambda: self._api.pull(repository, tag or "latest", stream=True, decode=True),
+            first_answer,
+        )
+
+    def _build(self, name: str, files: Iterable[File], base: Base) -> Transfer:
+        loose = _LooseStages()
+        transfer = follow(
+            lambda: self._api.build(
+                fileobj=io.BytesIO(pack(files)),
+                custom_context=True,
+                tag=name,
+                buildargs={"BASE": base.name, **base.proxies},
+                network_mode=base.network,
+                rm=True,
+                forcerm=True,
+                decode=True,
+            ),
+            listen=loose.listen,
+        )
+        # Earlier stages and failed builds get a name too, which is how `conform clean` knows them.
+        for image in loose.ends(failed=bool(transfer.error)):
+            with suppress(APIError):
+                self._api.tag(image, f"{NAMESPACE}/stage", image)
+        return transfer
+
+    def _choose_base(self, asked: str) -> Base:
+        if asked == "bootstrap":
+            return self._bootstrapped()
+        if not asked and (made := self._bootstrapped_before()):
+            return made
+        name = asked or OFFICIAL_BASE
+        if not self.find(name):
+            self._progress.activity("base", f"pulling {name}")
+            error = self._pull(name, 60 if asked else FIRST_ANSWER).error
+            self._progress.activity("base", None)
+            if error and asked:
+                hint = "Correct CONFORM_BASE, or set it to `bootstrap` to make a base here."
+                raise EngineError(f"cannot pull the base image {name}: {error}", hint)
+            if error:
+                self._progress.notice(f"Cannot pull {name}: {clip(error, 200)}")
+                return self._bootstrapped()
+        image = self._api.inspect_image(name)
+        content = digest(image["RootFS"].get("Layers"), (image.get("Config") or {}).get("Env"))
+        return Base(name, content)
+
+    def _bootstrapped_before(self) -> Base | None:
+        """A machine that needed its own base once does not wait for a registry on every run."""
+        if self._api.images(f"{NAMESPACE}/base", quiet=True):
+            with suppress(EngineError):
+                if self.find((base := _own_base(bootstrap.inspect_host())).name):
+                    return base
+        return None
+
+    def _bootstrapped(self) -> Base:
+        host = bootstrap.inspect_host()
+        base = _own_base(host)
+        if self.find(base.name):
+            return base
+        with self._alone(base.name, "base"):
+            if self.find(base.name):
+                return base
+            self._progress.notice(f"Making a Debian 13 base image from {host.mirror}, once.")
+            self._progress.activity("base", "bootstrapping")
+            built = self._build(base.name, bootstrap.build_context(host), base)
+        if built.error:
+            log = tail("".join(built.lines) + built.error, 10)
+            raise EngineError(f"cannot make a base image:\n{log}", bootstrap.OTHER_WAYS)
+        return base
+
+    @contextmanager
+    def _alone(self, work: str, subject: str) -> Iterator[None]:
+        """Two builds of one thing at once can fail, and at best make it twice."""
+        (locks := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
+        with FileLock(locks / digest(work)[:16]):
+            try:
+                yield
+            finally:
+                self._progress.activity(subject, None)
+
+
+def _own_base(host: bootstrap.Host) -> Base:
+    return Base(f"{NAMESPACE}/base:{host.identity}", host.identity, "host", host.proxies())
+
+
+def _first_step(recipe: Recipe) -> str:
+    """Recipes that begin alike take turns, so the later ones share the first one's layer."""
+    steps = (step for _, step in instructions(recipe.dockerfile))
+    return next((step for step in steps if step.upper().startswith("RUN")), recipe.dockerfile)
+
+
+class _LooseStages:
+    """Reads a build's log for the images that it leaves with no tag."""
+
+    def __init__(self) -> None:
+        self._ends: list[str | None] = []
+        self._own_step = False
+
+    def listen(self, text: str) -> None:
+        if step := re.match(r"Step \d+/\d+ : (\w+)", text):
+            self._own_step = step[1].upper() != "FROM"
+            if not self._own_step:
+                self._ends.append(None)
+        elif (made := re.fullmatch(r" ---> ([0-9a-f]{12})\n", text)) and self._own_step:
+            self._ends[-1:] = [made[1]]
+
+    def ends(self, failed: bool) -> list[str]:
+        return [image for image in (self._ends if failed else self._ends[:-1]) if image]

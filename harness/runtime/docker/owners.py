@@ -1,0 +1,56 @@
+"""Labels each container with the process that made it, so that a later run can tell its orphans."""
+
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+from docker.errors import APIError
+
+from harness.runtime.docker.engine import Api
+
+LABEL = "conform.owner"
+
+
+def this_process() -> str:
+    return f"{_machine()} {os.getpid()} {_birth(os.getpid())}"
+
+
+def remove_orphans(api: Api) -> int:
+    removed = 0
+    for container in api.containers(all=True, filters={"label": LABEL}):
+        if _is_dead(container["Labels"][LABEL]):
+            with suppress(APIError):  # another run may be removing it too
+                api.remove_container(container["Id"], force=True, v=True)
+                removed += 1
+    return removed
+
+
+def _is_dead(owner: str) -> bool:
+    """An owner on another machine that shares the engine cannot be seen, so it counts as alive."""
+    machine, _, process = owner.partition(" ")
+    pid, _, birth = process.partition(" ")
+    if machine != _machine() or not pid.isdigit():
+        return False
+    try:
+        os.kill(int(pid), 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        pass
+    return _birth(int(pid)) not in (birth, "unknown")
+
+
+def _machine() -> str:
+    """The realm in which a process id means something."""
+    namespace = Path("/proc/self/ns/pid")
+    return f"{socket.gethostname()}/{namespace.stat().st_ino if namespace.exists() else 0}"
+
+
+def _birth(pid: int) -> str:
+    """Tells a process from its own zombie, and from a later one with the same id."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return "unknown"
+    return "dead" if fields[0] == b"Z" else fields[19].decode()
