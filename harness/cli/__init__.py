@@ -1,0 +1,1 @@
+"""The command line: thin callers, one module for each group of commands."""

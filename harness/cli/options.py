@@ -1,0 +1,111 @@
+"""Options that several commands share."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.errors import ConformError
+from harness.runtime.choice import RUNTIMES
+from harness.suite.loader import find_root
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _folders(context: click.Context, parent: str, typed: str) -> list[str]:
+    try:
+        root = find_root(context.params.get("suite"))
+    except ConformError:
+        return []
+    return sorted(p.name for p in (root / parent).glob("[!._]*/") if p.name.startswith(typed))
+
+
+def complete_port(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    return _folders(context, "implementations", typed)
+
+
+def complete_problem(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    return _folders(context, "expected", typed)
+
+
+def _port_names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    """Also takes a port's folder, as a shell completes it, and names joined by commas."""
+    return tuple(Path(name).name or name for words in given for name in words.split(","))
+
+
+def parse_shard(_: click.Context, __: click.Parameter, given: str | None) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", given)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("write I/N with I from 1 to N, such as 2/4")
+    return int(match[1]), int(match[2])
+
+
+def _seconds(_: click.Context, __: click.Parameter, given: float | None) -> float | None:
+    if given is not None and not 0 < given <= 86400:
+        raise click.BadParameter("give more than 0 and at most 86400 seconds")
+    return given
+
+
+def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Fails now rather than after the run."""
+    if path and not path.exists():
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise click.BadParameter(f"cannot write into {folder}")
+    return path
+
+
+def output_file(flag: str, purpose: str) -> Any:
+    kind = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+    name = f"{flag.removeprefix('--')}_file"
+    return click.option(flag, name, type=kind, callback=_writable, help=purpose)
+
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+ports = click.argument(
+    "ports", nargs=-1, metavar="[PORT]...", callback=_port_names, shell_complete=complete_port
+)
+suite = click.option(
+    "--suite",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The suite. By default the nearest folder, upward, that has expected/.",
+)
+problems = click.option(
+    "--problem",
+    "problems",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_problem,
+    help="Only this problem. May be repeated.",
+)
+runtime = click.option(
+    "--runtime",
+    type=click.Choice(RUNTIMES),
+    default="docker",
+    show_default=True,
+    help="Where programs run. auto falls back to the host, which is not sandboxed.",
+)
+jobs = click.option(
+    "--jobs",
+    "-j",
+    "workers",
+    type=click.IntRange(1, 256),
+    default=cores,
+    metavar="N",
+    help="How many programs run at once. By default one for each core.",
+)
+timeout = click.option(
+    "--timeout",
+    type=float,
+    callback=_seconds,
+    metavar="SECONDS",
+    help="The limit for one case, in place of each port's own.",
+)
+json_file = output_file("--json", "Write the results as JSON.")

@@ -1,0 +1,128 @@
+"""conform run"""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from harness.check import open_checker
+from harness.cli import options
+from harness.cli.main import complain
+from harness.errors import ConformError, DataError, Exit, UsageError
+from harness.files import shown, write_whole
+from harness.oracle.oracle import oracle_for
+from harness.plan.jobs import choose, select, shard, stored_cases
+from harness.report.junit import junit_xml
+from harness.report.tables import show_results
+from harness.report.terminal import Terminal
+from harness.runtime.interface import Options
+from harness.suite.loader import find_root, load_suite
+from harness.suite.models import Case, Problem
+from harness.suite.problems import read_data
+from harness.text import listing
+
+
+@click.command("run")
+@options.ports
+@options.problems
+@click.option(
+    "--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated."
+)
+@click.option("--data", type=options.FILE, help="Check against the reference on your own file.")
+@options.suite
+@options.runtime
+@options.jobs
+@options.timeout
+@click.option("--no-cache", is_flag=True, help="Run every case, ignoring stored results.")
+@click.option(
+    "--shard", "part", metavar="I/N", callback=options.parse_shard, help="Run the I-th of N parts."
+)
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@options.json_file
+@options.output_file("--junit", "Write the results as JUnit XML.")
+def run_command(
+    ports: tuple[str, ...],
+    problems: tuple[str, ...],
+    cases: tuple[str, ...],
+    data: Path | None,
+    suite: Path | None,
+    runtime: str,
+    workers: int,
+    timeout: float | None,
+    no_cache: bool,
+    part: tuple[int, int] | None,
+    watch: bool,
+    json_file: Path | None,
+    junit_file: Path | None,
+) -> Exit:
+    """Check ports against the expected values."""
+    if data and cases:
+        raise UsageError("--data and --case both choose the input", "Use one of them.")
+    terminal = Terminal()
+
+    def once() -> Exit:
+        began = time.monotonic()
+        loaded = load_suite(suite)
+        chosen = choose("problem", problems, loaded.problems)
+        inputs = [_own_case(chosen, data)] if data else stored_cases(chosen, cases)
+        jobs = select(loaded, ports, inputs)
+        settings = Options(workers, timeout, reuse=not no_cache)
+        with (
+            terminal.progress() as progress,
+            open_checker(loaded, runtime, settings, progress) as checker,
+        ):
+            results = checker.check(shard(jobs, *part) if part else jobs)
+        if json_file:
+            write_whole(json_file, results.to_json())
+        if junit_file:
+            write_whole(junit_file, junit_xml(results))
+        show_results(terminal, results, time.monotonic() - began)
+        return results.exit(named=ports)
+
+    if watch:
+        _watch(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
+    return once()
+
+
+def _own_case(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
+    if len(problems) != 1:
+        hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
+        raise UsageError("--data needs to know which problem the file is for", hint)
+    oracle = oracle_for(problem := problems[0])
+    content = read_data(path, problem.table)
+    name = re.sub(r"[^\w.+-]", "_", path.stem)
+    try:
+        return problem, oracle.case(name, path.absolute(), content)
+    except DataError as error:
+        raise DataError(f"{shown(path)}: {error.message}", error.hint) from None
+
+
+def _watch(
+    terminal: Terminal,
+    once: Callable[[], Exit],
+    root: Path,
+    data: Path | None,
+    ignored: list[Path | None],
+) -> None:
+    """Runs until interrupted. A save that breaks the suite is reported, and the watch goes on."""
+    import watchfiles
+
+    paths = [*(root / name for name in ("implementations", "expected", "data")), data]
+    only = watchfiles.DefaultFilter(ignore_paths=[path.resolve() for path in ignored if path])
+    saves = watchfiles.watch(
+        *(path for path in paths if path and path.exists()),
+        watch_filter=only,
+        rust_timeout=100,
+        yield_on_timeout=True,
+    )
+    next(saves)  # the watch is on before the first run, so no save is missed
+    while True:
+        try:
+            once()
+        except ConformError as error:
+            complain(error)
+        terminal.line(("Watching for changes. Ctrl-C stops.", "dim"))
+        next(filter(None, saves))
+        terminal.line()

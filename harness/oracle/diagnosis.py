@@ -1,0 +1,154 @@
+"""Explains one port's wrong numbers on one problem. With no match, it claims nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from harness.errors import ConformError
+from harness.judge.numbers import allowed_error, conforms
+from harness.oracle.oracle import Oracle, has_reference, oracle_for
+from harness.reference import Metrics, Mistake
+from harness.suite.models import Case, Metric, Problem
+from harness.text import listing
+
+# A mistake must account for nine tenths of the error, and fit about as well as the best one.
+_UNEXPLAINED = 0.1
+_AS_GOOD = 0.02
+
+
+@dataclass(frozen=True)
+class Printed:
+    """The numbers that a port printed for a case."""
+
+    case: Case
+    values: dict[str, str]
+
+    @property
+    def wrong(self) -> list[Metric]:
+        return [m for m in self.case.metrics if not conforms(self.values[m.name], m)]
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str | None
+    sentence: str
+
+
+def diagnose(problem: Problem, runs: Sequence[Printed]) -> list[Finding]:
+    # Most mistakes are ruled out by the first failing case, so the cheapest one goes first.
+    runs = sorted(runs, key=lambda run: (not run.wrong, len(run.case.content)))
+    if not runs or not runs[0].wrong:
+        return []
+    if _constant(runs):
+        sentence = "the output is the same for every input; compute it from the file in {data}"
+        return [Finding("constant-output", sentence)]
+    if not has_reference(problem):
+        return _slips(runs)
+    try:
+        oracle = oracle_for(problem)
+        if _sides_with_the_port(oracle, runs):
+            sentence = "the reference agrees with this port; check the value in expected.yaml"
+            return [Finding(None, sentence)]
+        found = [Finding(m.id, f"this matches {m.does}; {m.mend}") for m in _matches(oracle, runs)]
+    except ConformError as error:
+        return [*_slips(runs), Finding(None, f"the reference could not be asked: {error.message}")]
+    return found or _slips(runs)
+
+
+def _constant(runs: Sequence[Printed]) -> bool:
+    shared = set.intersection(*(set(run.values) for run in runs))
+    expected = {tuple(m for m in run.case.metrics if m.name in shared) for run in runs}
+    printed = {tuple(run.values[name] for name in shared) for run in runs}
+    return len(expected) > 1 and len(printed) == 1
+
+
+def _sides_with_the_port(oracle: Oracle, runs: Sequence[Printed]) -> bool:
+    return all(
+        run.case.stored and _distance(run, oracle.solve(run.case.content), rounded=False) <= 1
+        for run in runs
+        if run.wrong
+    )
+
+
+def _matches(oracle: Oracle, runs: Sequence[Printed]) -> list[Mistake]:
+    error = max(_distance(r, {m.name: float(m.expected) for m in r.case.metrics}) for r in runs)
+    near = min(1, error * _UNEXPLAINED)
+    fits = []
+    for mistake in oracle.mistakes if error > 1 / 2 else ():
+        worst = 0.0
+        for run in runs:
+            worst = max(worst, _distance(run, oracle.mistaken(mistake, run.case.content)))
+            if worst > near:
+                break
+        else:
+            fits.append((worst, mistake))
+    best = min((worst for worst, _ in fits), default=0)
+    return [mistake for worst, mistake in fits if worst <= best + _AS_GOOD]
+
+
+def _distance(run: Printed, answer: Metrics | None, rounded: bool = True) -> float:
+    """The largest gap between the two, in tolerances, beyond what printing rounds away."""
+    worst = 0.0
+    for metric in run.case.metrics:
+        printed = Decimal(run.values[metric.name])
+        if answer is None or metric.name not in answer or not printed.is_finite():
+            return math.inf
+        blur = float(_last_digit(printed)) / 2 if rounded and not metric.exact else 0
+        gap = abs(float(printed) - answer[metric.name]) - blur
+        if not gap <= 0:
+            allowed = float(allowed_error(metric))
+            worst = max(worst, gap / allowed if allowed and math.isfinite(gap) else math.inf)
+    return worst
+
+
+def _last_digit(value: Decimal) -> Decimal:
+    return Decimal(1).scaleb(min(0, int(value.as_tuple().exponent)))
+
+
+def _slips(runs: Sequence[Printed]) -> list[Finding]:
+    """Faults of printing, which need no catalogue. They count only if they explain everything."""
+    wrong = list(dict.fromkeys(metric.name for run in runs for metric in run.wrong))
+    findings, flipped, short = [], [], []
+    while wrong:
+        name = wrong.pop(0)
+        pairs = _pairs(runs, name, name)
+        if all(_cut_short(text, metric) for text, metric in pairs):
+            short.append(name)
+        elif all(conforms(str(Decimal(text).copy_negate()), metric) for text, metric in pairs):
+            flipped.append(name)
+        elif other := next((other for other in wrong if _swapped(runs, name, other)), None):
+            wrong.remove(other)
+            sentence = f"{name} and {other} are swapped; print each under the other's name"
+            findings.append(Finding("swapped-metrics", sentence))
+        else:
+            return []
+    if flipped:
+        findings.append(Finding("flipped-sign", f"the sign of {listing(flipped)} is flipped"))
+    if short:
+        sentence = f"{listing(short, 4)} would be right with more decimals; print more of them"
+        findings.append(Finding("too-few-decimals", sentence))
+    return findings
+
+
+def _pairs(runs: Sequence[Printed], printed: str, expected: str) -> list[tuple[str, Metric]]:
+    return [
+        (run.values.get(printed, "NaN"), metric)
+        for run in runs
+        for metric in run.case.metrics
+        if metric.name == expected
+    ]
+
+
+def _swapped(runs: Sequence[Printed], one: str, other: str) -> bool:
+    return all(conforms(*pair) for pair in _pairs(runs, one, other) + _pairs(runs, other, one))
+
+
+def _cut_short(text: str, metric: Metric) -> bool:
+    printed, expected = Decimal(text), Decimal(metric.expected)
+    if conforms(text, metric):
+        return True
+    if not printed.is_finite() or not _last_digit(expected) < _last_digit(printed) < 1:
+        return False
+    gap, digit = abs(printed - expected), _last_digit(printed)
+    return gap <= digit / 2 or (gap < digit and abs(printed) < abs(expected))

@@ -1,0 +1,89 @@
+"""Checks ports against the reference on fresh data, and shrinks what fails."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from harness.check import Checker
+from harness.errors import DataError, SuiteError
+from harness.files import digest, shown, write_whole
+from harness.oracle.oracle import Oracle
+from harness.plan.jobs import Job
+from harness.results import Result, Results, Status
+from harness.suite.models import Case
+from harness.text import count
+
+SAVED_UNDER = ".conform/fuzz"
+MOST_TRIES = 100
+SHRINKING_SECONDS = 30
+_AT_ONCE = 8
+
+
+def draw_cases(oracle: Oracle, seed: int, number: int) -> Iterator[Case]:
+    """Each table depends on the seed and its own index alone. Unstable ones are drawn again."""
+    suffix = next(iter(oracle.problem.cases.values())).path.suffix
+    for index in range(1, number + 1):
+        rng, name = random.Random(f"{seed}/{oracle.problem.name}/{index}"), f"fuzz-{index:04}"
+        for _ in range(MOST_TRIES):
+            try:
+                yield oracle.case(name, Path(name + suffix), oracle.generate(rng))
+                break
+            except DataError as error:
+                reason = error.message
+        else:
+            message = f"{shown(oracle.path)}: {MOST_TRIES} generated inputs in a row were unusable"
+            raise SuiteError(message, f"The last because {reason}.")
+
+
+def fuzz(checker: Checker, oracles: Sequence[Oracle], jobs: Sequence[Job]) -> Results:
+    """Each port's smallest failure on a problem is shrunk and saved; the rest stand as drawn."""
+    judged = checker.judge(jobs)
+    results = {result.key: replace(result, repeat="") for result in checker.explain(judged)}
+    failures: dict[tuple[str, str], Job] = {}
+    for job in sorted(judged, key=lambda job: (len(job.case.content), job.key)):
+        if judged[job].status.failed:
+            failures.setdefault(job.key[:2], job)
+    for job in failures.values():
+        oracle = next(oracle for oracle in oracles if oracle.problem is job.problem)
+        small, result = _shrink(checker, oracle, job, judged[job])
+        name = f"{job.problem.name}-{digest(small.case.content)[:8]}{job.case.path.suffix}"
+        path = checker.suite.root / SAVED_UNDER / name
+        write_whole(path, small.case.content)
+        rows = count(small.case.content.count(b"\n") - 1, "row")
+        saved = f"{f'shrunk to {rows} and ' if job.problem.table else ''}saved as {shown(path)}"
+        results[job.key] = replace(
+            result,
+            case=job.case.name,
+            message=f"{result.message} ({saved})",
+            diagnosis=results[job.key].diagnosis,
+            explanations=results[job.key].explanations,
+            repeat=checker.repeat_command(replace(small, case=replace(small.case, path=path))),
+        )
+    return checker.gather(results.values())
+
+
+def _shrink(checker: Checker, oracle: Oracle, job: Job, result: Result) -> tuple[Job, Result]:
+    """Removes ever smaller runs of rows, for as long as the port fails in the same way."""
+    if job.problem.table is None or result.status in (Status.BUILD_FAILED, Status.TIMEOUT):
+        return job, result
+    deadline = time.monotonic() + SHRINKING_SECONDS
+    header, *rows = job.case.content.splitlines(keepends=True)
+    width, start = len(rows) // 2, 0
+    while width and time.monotonic() < deadline:
+        starts = range(start, len(rows), width)[:_AT_ONCE]
+        trials = {}
+        for cut in starts:
+            with suppress(DataError):
+                if kept := rows[:cut] + rows[cut + width :]:
+                    case = oracle.case(f"cut-{cut}", job.case.path, b"".join([header, *kept]))
+                    trials[replace(job, case=case)] = kept
+        judged = checker.judge(list(trials)) if trials else {}
+        if smaller := next((t for t in trials if judged[t].status is result.status), None):
+            job, result, rows = smaller, judged[smaller], trials[smaller]
+            width, start = min(width, len(rows) // 2), 0
+        elif (start := start + _AT_ONCE * width) >= len(rows):
+            width, start = width // 2, 0
+    return job, result

@@ -1,0 +1,1 @@
+"""Ways to show results. All read the same verdicts."""

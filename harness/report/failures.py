@@ -1,0 +1,99 @@
+"""The words that every report uses for a failure and for a whole run."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
+
+from harness.results import MetricResult, Result, Results, Status
+from harness.text import clip, count, listing, tail
+
+SHOWN_LOG_LINES = 12
+_ROUGH = Context(prec=6, traps=[])
+
+
+def error_of(metric: MetricResult) -> Decimal | None:
+    """|actual - expected|, where both are finite."""
+    if metric.actual is None:
+        return None
+    error = _ROUGH.subtract(Decimal(metric.actual, _ROUGH), Decimal(metric.expected, _ROUGH))
+    return error.copy_abs() if error.is_finite() else None
+
+
+def relative_error(metric: MetricResult) -> str:
+    error, expected = error_of(metric), Decimal(metric.expected, _ROUGH)
+    if error is None:
+        return "not finite"
+    if not expected:
+        return f"{float(error):.1e} absolute"
+    return f"{float(_ROUGH.divide(error, abs(expected))):.1e}"
+
+
+def headline(result: Result) -> str:
+    return f"{result.port} {result.problem}/{result.case}: {result.status}"
+
+
+def details(result: Result) -> list[str]:
+    """Why it failed, and what to do next."""
+    lines = [result.message]
+    wrong = [metric for metric in result.metrics if not metric.ok]
+    if result.status is Status.MISMATCH and wrong:
+        rows = [(m.name, m.expected, clip(m.actual or "", 24), relative_error(m)) for m in wrong]
+        lines += _columns([("metric", "expected", "actual", "relative error"), *rows])
+    elif result.log:
+        lines += [f"│ {line}" for line in tail(result.log, SHOWN_LOG_LINES).split("\n")]
+    lines += [f"→ {sentence}" for sentence in result.explanations]
+    if result.log_file and result.status is not Status.MISMATCH:
+        lines.append(f"full log: {result.log_file}")
+    if result.repeat:
+        lines.append(f"repeat: {result.repeat}")
+    return lines
+
+
+def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
+    name, expected, actual, error = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [f"{n:<{name}}  {e:>{expected}}  {a:>{actual}}  {r:>{error}}" for n, e, a, r in rows]
+
+
+def distinct_failures(results: Iterable[Result]) -> list[tuple[Result, list[str]]]:
+    """One failure for each port, problem and status, with the other cases that failed so."""
+    groups: dict[tuple[str, str, Status], list[Result]] = {}
+    for result in results:
+        if result.status.failed:
+            groups.setdefault((result.port, result.problem, result.status), []).append(result)
+    firsts = [(next((r for r in group if r.repeat), group[0]), group) for group in groups.values()]
+    return [(first, [r.case for r in group if r is not first]) for first, group in firsts]
+
+
+def also(cases: list[str]) -> str:
+    return f"also on {count(len(cases), 'other case')}: {listing(cases, 6)}"
+
+
+def verdict(results: Sequence[Result]) -> Status:
+    """One status for several results: the commonest failure, or else what qualifies the pass."""
+    statuses = Counter(result.status for result in results)
+    failures = (status for status, _ in statuses.most_common() if status.failed)
+    others = (status for status in (Status.NOT_RUN, Status.KNOWN_FAILURE) if status in statuses)
+    return next(failures, next(others, Status.PASS))
+
+
+def summary(results: Results) -> str:
+    statuses = Counter(result.status for result in results.results)
+    ports = [verdict(group) for group in results.by_port().values()]
+    skipped = ports.count(Status.NOT_RUN)
+    parts = [f"{count(statuses[Status.PASS], 'case')} passed"]
+    if failed := sum(number for status, number in statuses.items() if status.failed):
+        parts.append(f"{failed:,} failed")
+    if known := statuses[Status.KNOWN_FAILURE]:
+        parts.append(count(known, "known failure"))
+    if reused := sum(result.cached for result in results.results):
+        parts.append(f"{reused:,} from the cache")
+    ran = len(ports) - skipped
+    if broken := sum(status.failed for status in ports):
+        line = f"{broken} of {count(ran, 'port')} {'does' if broken == 1 else 'do'} not conform"
+    else:
+        line = f"{count(ran, 'port')} conform{'s' * (ran == 1)}" if ran else "No port could run"
+    if "host" in results.runtime:
+        line += " on the host, not sandboxed"
+    return f"{line}: {', '.join(parts)}" + (
+        f"; {count(skipped, 'port')} not run" if skipped else ""
+    )

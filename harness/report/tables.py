@@ -1,0 +1,130 @@
+"""What the commands print: results, audits and the list of a suite."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+
+from harness.oracle.audit import Audit
+from harness.report import failures
+from harness.report.terminal import Piece, Terminal
+from harness.results import Result, Results, Status
+from harness.suite.models import Recipe, Suite
+from harness.text import clip, count, listing
+
+MARKS = {
+    Status.PASS: ("✓", "green"),
+    Status.MISMATCH: ("✗", "bold red"),
+    Status.BAD_OUTPUT: ("?", "bold red"),
+    Status.CRASH: ("!", "bold red"),
+    Status.TIMEOUT: ("T", "bold red"),
+    Status.OUT_OF_MEMORY: ("M", "bold red"),
+    Status.BUILD_FAILED: ("B", "bold red"),
+    Status.KNOWN_FAILURE: ("k", "yellow"),
+    Status.NOT_RUN: ("-", "dim"),
+}
+
+
+def show_results(terminal: Terminal, results: Results, seconds: float | None = None) -> None:
+    _show_grid(terminal, results)
+    for result, others in failures.distinct_failures(results.results):
+        terminal.line()
+        terminal.line(MARKS[result.status], " ", (failures.headline(result), "bold"))
+        for line in failures.details(result):
+            terminal.line((f"  {line}", "cyan" if line.startswith("→") else ""))
+        if others:
+            terminal.line((f"  {failures.also(others)}", "dim"))
+    if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
+        terminal.line()
+        for result in known:
+            terminal.line(MARKS[result.status], f" {failures.headline(result)}: {result.message}")
+    terminal.line()
+    took = "" if seconds is None else f" ({seconds:.1f} s)"
+    style = "bold red" if results.exit() else "bold green"
+    terminal.line((failures.summary(results), style), (took, "dim"))
+
+
+def _show_grid(terminal: Terminal, results: Results) -> None:
+    """A row for each port, with a mark for each case while they fit and a count after that."""
+    ports = results.by_port()
+    columns: dict[str, list[str]] = {}
+    for problem, case in sorted({result.key[1:] for result in results.results}):
+        columns.setdefault(problem, []).append(case)
+    name_width = max(map(len, ports))
+    verdicts = {port: failures.verdict(group) for port, group in ports.items()}
+    verdict_width = max(map(len, verdicts.values()))
+    room = terminal.width - name_width - verdict_width - 15
+    marks_width = sum(len(cases) + 1 for cases in columns.values())
+    sizes = (f"{problem} ({count(len(cases), 'case')})" for problem, cases in columns.items())
+    terminal.line((", ".join(sizes), "dim"))
+    for port, group in ports.items():
+        cells = _marks(group, columns) if marks_width <= room else _tally(group)
+        status = verdicts[port]
+        left = room - sum(len(text) for text, _ in cells)
+        if status is Status.NOT_RUN:
+            note = group[0].message
+        else:
+            version = results.ports[port].version if port in results.ports else ""
+            note = f"{_time(group):>8}  {clip(version, left) if left > 8 else ''}"
+        verdict = (f" {status:<{verdict_width}} ", MARKS[status][1])
+        terminal.line(f"{port:<{name_width}}  ", *cells, verdict, (note, "dim"))
+    seen = Counter(result.status for result in results.results)
+    if marks_width <= room and set(seen) != {Status.PASS}:
+        terminal.line(("  ".join(f"{MARKS[s][0]} {s}" for s in MARKS if s in seen), "dim"))
+
+
+def _marks(group: Sequence[Result], columns: dict[str, list[str]]) -> list[tuple[str, str]]:
+    marks = {result.key[1:]: MARKS[result.status] for result in group}
+    gap = (" ", "")
+    return [
+        marks.get((name, case), gap) for name, cases in columns.items() for case in [*cases, ""]
+    ]
+
+
+def _tally(group: Sequence[Result]) -> list[tuple[str, str]]:
+    passed = sum(result.status is Status.PASS for result in group)
+    return [(f"{passed}/{len(group)} ".rjust(10), "")]
+
+
+def _time(group: Sequence[Result]) -> str:
+    if all(result.cached for result in group):
+        return "cached"
+    return f"{sum(result.seconds for result in group):.2f} s"
+
+
+def show_audit(terminal: Terminal, audit: Audit) -> None:
+    cases = list(audit.problem.cases)
+    width = max(len(mistake.id) for mistake, _ in audit.catches) + 2
+    terminal.line((audit.problem.name, "bold"))
+    for index, case in enumerate(cases):
+        terminal.line(" " * width, ("│ " * index + "┌ ", "dim"), case)
+    for mistake, caught in audit.catches:
+        cells: list[Piece] = [("✓ ", "green") if c in caught else ("· ", "dim") for c in cases]
+        terminal.line(f"{mistake.id:<{width}}", *cells, ("" if caught else " MISSED", "bold red"))
+    total = len(audit.catches)
+    style = "bold red" if audit.missed else "bold green"
+    terminal.line((f"{total - len(audit.missed)} of {total} caught", style))
+    for mistake in audit.missed:
+        terminal.line(f"No case catches {mistake.does}. Add one on which it changes a metric.")
+
+
+def show_suite(terminal: Terminal, suite: Suite) -> None:
+    for problem in suite.problems.values():
+        terminal.line((problem.name, "bold"), f": {count(len(problem.cases), 'case')}")
+        width = max(map(len, problem.cases))
+        for case in problem.cases.values():
+            about = case.about or count(len(case.metrics), "metric")
+            lines = textwrap.wrap(about, max(30, terminal.width - width - 4))
+            terminal.line(
+                f"  {case.name:<{width}}  ", (f"\n{' ' * (width + 4)}".join(lines), "dim")
+            )
+        terminal.line()
+    terminal.line((count(len(suite.ports), "port"), "bold"))
+    width = max(map(len, suite.ports), default=0)
+    titles = max((len(port.title) for port in suite.ports.values()), default=0)
+    for port in suite.ports.values():
+        takes = listing(port.programs)
+        if port.spec.cases:
+            takes += f" ({count(len(port.spec.cases), 'case')})"
+        if not isinstance(port.toolchain, Recipe):
+            takes += f", in {port.toolchain}"
+        terminal.line(f"  {port.name:<{width}}  {port.title:<{titles}}  ", (takes, "dim"))

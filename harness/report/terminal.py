@@ -1,0 +1,119 @@
+"""The terminal: live progress, and lines of styled text. The only module that imports rich."""
+
+import os
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from harness.results import Result
+from harness.runtime.interface import Progress
+from harness.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Piece = str | tuple[str, str]
+"""Text, or text and its style."""
+
+
+class Terminal:
+    def __init__(self, stderr: bool = False) -> None:
+        plain = bool(os.getenv("NO_COLOR"))
+        self.console = Console(
+            stderr=stderr, soft_wrap=True, color_system=None if plain else "auto"
+        )
+
+    @property
+    def width(self) -> int:
+        return self.console.width if self.console.is_terminal else 80
+
+    def line(self, *pieces: Piece) -> None:
+        """Nothing printed here is read as markup, or can steer a terminal or a CI log."""
+        self.console.print(_text(*pieces))
+
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        if not self.console.is_interactive:
+            yield _Lines(Terminal(stderr=True))
+            return
+        from rich.live import Live
+
+        board = _Board(self)
+        with Live(
+            console=self.console, get_renderable=board.render, transient=True, refresh_per_second=6
+        ):
+            yield board
+
+
+def _text(*pieces: Piece) -> Text:
+    styled = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+    text = Text.assemble(*((printable(words), style) for words, style in styled))
+    text.rstrip()
+    return text
+
+
+class _Lines(Progress):
+    """For logs: a line when something slow begins."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+
+    def notice(self, text: str) -> None:
+        self._terminal.line(text)
+
+    def activity(self, subject: str, doing: str | None) -> None:
+        if doing:
+            self._terminal.line(f"{subject}: {doing}")
+
+
+class _Board(Progress):
+    """For people: a bar, and what is happening now."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._lock = threading.Lock()
+        self._counts: Counter[str] = Counter()
+        self._doing: dict[str, tuple[str, float]] = {}
+        self._latest = ""
+        self._began = time.monotonic()
+
+    def notice(self, text: str) -> None:
+        self._terminal.line((text, "yellow"))
+
+    def planned(self, jobs: int) -> None:
+        self._counts["planned"] += jobs
+
+    def activity(self, subject: str, doing: str | None) -> None:
+        with self._lock:
+            self._doing.pop(subject, None)
+            if doing:
+                self._doing[subject] = doing, time.monotonic()
+
+    def finished(self, result: Result) -> None:
+        self._counts.update(done=1, failed=result.status.failed)
+        self._latest = f"{result.port} {result.problem}/{result.case}"
+
+    def render(self) -> "RenderableType":
+        now, counts = time.monotonic(), self._counts
+        filled = 24 * counts["done"] // max(1, counts["planned"])
+        lines = [
+            _text(
+                ("━" * filled, "red" if counts["failed"] else "green"),
+                ("─" * (24 - filled), "dim"),
+                f" {counts['done']}/{counts['planned']}",
+                (f", {counts['failed']} failed" if counts["failed"] else "", "red"),
+                (f"  {now - self._began:.0f} s  {self._latest}", "dim"),
+            )
+        ]
+        with self._lock:
+            for subject, (doing, since) in self._doing.items():
+                lines.append(_text(f"  {subject}: {doing}", (f"  {now - since:.0f} s", "dim")))
+        for line in lines:
+            line.truncate(self._terminal.width, overflow="ellipsis")
+        return Text("\n").join(lines)
