@@ -1,0 +1,111 @@
+# `conform expect` writes the metrics from reference.py, except those of a published case.
+tolerance:
+  relative: 1e-4
+  absolute: 1e-6 # ports print six decimals
+
+table:
+  max_rows: 10000
+  columns:
+    hours: {type: number, min: -1e9, max: 1e9, decimals: 15}
+    sleep: {type: number, min: -1e9, max: 1e9, decimals: 15}
+    passed: {words: [0, 1]}
+    split: {words: [train, test]}
+
+cases:
+  students:
+    about: The published example. Its descent converges early, which hides many mistakes.
+    data: students.csv
+    published: true
+    metrics:
+      train_count: 150
+      test_count: 50
+      intercept: 0.753594
+      weight_hours: 1.924812
+      weight_sleep: 0.367271
+      log_loss: 0.419364
+      correct: 37
+      accuracy: 0.740000
+  collinear:
+    about: The descent has not converged, so the rate, each step and every input digit count.
+    data: collinear.csv
+    metrics:
+      train_count: 40
+      test_count: 12
+      intercept: 0.109266
+      weight_hours: -2.247514
+      weight_sleep: 2.922529
+      log_loss: 0.614747
+      correct: 6
+      accuracy: 0.500000
+  separable:
+    about: Separable by a narrow gap, so a weight grows past -10 and never settles.
+    data: separable.csv
+    metrics:
+      train_count: 24
+      test_count: 10
+      intercept: -0.587231
+      weight_hours: -13.685520
+      weight_sleep: 0.122875
+      log_loss: 0.068748
+      correct: 5
+      accuracy: 0.500000
+  outliers:
+    about: Scores in the thousands on both sides overflow exp, and a p of 1 breaks the logarithm.
+    data: outliers.csv
+    metrics:
+      train_count: 40
+      test_count: 6
+      intercept: -0.439941
+      weight_hours: 10.520377
+      weight_sleep: -2.438725
+      log_loss: 0.116280
+      correct: 5
+      accuracy: 0.833333
+  reordered:
+    about: Another column order, interleaved splits, and numbers with no decimal point.
+    data: reordered.csv
+    metrics:
+      train_count: 30
+      test_count: 13
+      intercept: -0.426442
+      weight_hours: 1.312256
+      weight_sleep: 0.458058
+      log_loss: 0.524959
+      correct: 11
+      accuracy: 0.846154
+  crowd:
+    about: More than 300 training rows overrun arrays sized for the example.
+    data: crowd.csv
+    metrics:
+      train_count: 310
+      test_count: 21
+      intercept: 0.389876
+      weight_hours: 1.705848
+      weight_sleep: 0.718429
+      log_loss: 0.448618
+      correct: 16
+      accuracy: 0.761905
+  offset:
+    about: A small spread around a million defeats single precision.
+    data: offset.csv
+    metrics:
+      train_count: 20
+      test_count: 7
+      intercept: 0.001616
+      weight_hours: 1.361840
+      weight_sleep: 1.141770
+      log_loss: 0.482748
+      correct: 7
+      accuracy: 1.000000
+  tie:
+    about: The gradient is exactly zero, so every p is 0.5 and the threshold decides.
+    data: tie.csv
+    metrics:
+      train_count: 10
+      test_count: 4
+      intercept: 0.000000
+      weight_hours: 0.000000
+      weight_sleep: 0.000000
+      log_loss: 0.693147
+      correct: 3
+      accuracy: 0.750000
