@@ -98,7 +98,7 @@ class Checker:
         log = f"--- standard output\n{outcome.stdout}\n--- standard error\n{outcome.stderr}\n"
         subject = job.key if outcome.stage is Stage.RUN else job.key[:2]
         path = self.store.keep_log("-".join(subject), printable(log))
-        return replace(result, log_file=path and str(path), repeat=self.repeat_command(job))
+        return replace(result, log_file=path, repeat=self.repeat_command(job))
 
     def _explain(self, group: dict[Job, Result]) -> Iterable[Result]:
         if all(result.status is not Status.MISMATCH for result in group.values()):

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from harness.text import printable
+
 
 class Exit(IntEnum):
     CONFORMS = 0
@@ -21,6 +23,10 @@ class ConformError(Exception):
         super().__init__(message)
         self.message = message
         self.hint = hint
+
+    @property
+    def told(self) -> str:
+        return printable(self.message + (f"\nhint: {self.hint}" if self.hint else ""))
 
 
 class UsageError(ConformError):

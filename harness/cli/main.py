@@ -12,7 +12,7 @@ import click
 
 import harness
 from harness.errors import ConformError, Exit, UsageError
-from harness.text import printable, suggest
+from harness.text import suggest
 
 # Each command's module is imported when it is needed, which keeps start-up short.
 COMMANDS = {
@@ -21,6 +21,16 @@ COMMANDS = {
     "fuzz": "oracle",
     "expect": "oracle",
     "audit": "oracle",
+    "init": "suite",
+    "new": "suite",
+    "shell": "engine",
+    "matrix": "ci",
+    "report": "ci",
+    "gate": "ci",
+    "push": "engine",
+    "clean": "engine",
+    "schema": "suite",
+    "completion": "suite",
 }
 
 
@@ -55,8 +65,7 @@ def _interrupt(number: int, _: FrameType | None) -> NoReturn:
 
 
 def complain(error: ConformError) -> None:
-    hint = f"\nhint: {error.hint}" if error.hint else ""
-    print(printable(f"error: {error.message}{hint}"), file=sys.stderr)
+    print(f"error: {error.told}", file=sys.stderr)
 
 
 def call(arguments: list[str] | None = None) -> int:

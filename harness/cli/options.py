@@ -2,14 +2,17 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from harness.errors import ConformError
 from harness.runtime.choice import RUNTIMES
 from harness.suite.loader import find_root
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def cores() -> int:
@@ -61,7 +64,7 @@ def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path 
     return path
 
 
-def output_file(flag: str, purpose: str) -> Any:
+def output_file(flag: str, purpose: str) -> Callable[[Command], Command]:
     kind = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
     name = f"{flag.removeprefix('--')}_file"
     return click.option(flag, name, type=kind, callback=_writable, help=purpose)
@@ -109,3 +112,4 @@ timeout = click.option(
     help="The limit for one case, in place of each port's own.",
 )
 json_file = output_file("--json", "Write the results as JSON.")
+junit_file = output_file("--junit", "Write the results as JUnit XML.")

@@ -1,19 +1,21 @@
 """conform run"""
 
+import os
 import re
+import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from harness.check import open_checker
 from harness.cli import options
-from harness.cli.main import complain
-from harness.errors import ConformError, DataError, Exit, UsageError
+from harness.errors import DataError, Exit, UsageError
 from harness.files import shown, write_whole
 from harness.oracle.oracle import oracle_for
 from harness.plan.jobs import choose, select, shard, stored_cases
+from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
@@ -41,7 +43,7 @@ from harness.text import listing
 )
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @options.json_file
-@options.output_file("--junit", "Write the results as JUnit XML.")
+@options.junit_file
 def run_command(
     ports: tuple[str, ...],
     problems: tuple[str, ...],
@@ -79,10 +81,14 @@ def run_command(
         if junit_file:
             write_whole(junit_file, junit_xml(results))
         show_results(terminal, results, time.monotonic() - began)
+        if os.getenv("GITHUB_ACTIONS") == "true":
+            sys.stdout.writelines(f"{line}\n" for line in annotations(loaded, results))
         return results.exit(named=ports)
 
     if watch:
-        _watch(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
+        from harness.cli.watch import watch_forever
+
+        watch_forever(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
     return once()
 
 
@@ -97,32 +103,3 @@ def _own_case(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
         return problem, oracle.case(name, path.absolute(), content)
     except DataError as error:
         raise DataError(f"{shown(path)}: {error.message}", error.hint) from None
-
-
-def _watch(
-    terminal: Terminal,
-    once: Callable[[], Exit],
-    root: Path,
-    data: Path | None,
-    ignored: list[Path | None],
-) -> None:
-    """Runs until interrupted. A save that breaks the suite is reported, and the watch goes on."""
-    import watchfiles
-
-    paths = [*(root / name for name in ("implementations", "expected", "data")), data]
-    only = watchfiles.DefaultFilter(ignore_paths=[path.resolve() for path in ignored if path])
-    saves = watchfiles.watch(
-        *(path for path in paths if path and path.exists()),
-        watch_filter=only,
-        rust_timeout=100,
-        yield_on_timeout=True,
-    )
-    next(saves)  # the watch is on before the first run, so no save is missed
-    while True:
-        try:
-            once()
-        except ConformError as error:
-            complain(error)
-        terminal.line(("Watching for changes. Ctrl-C stops.", "dim"))
-        next(filter(None, saves))
-        terminal.line()

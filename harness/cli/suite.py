@@ -1,13 +1,21 @@
-"""conform list"""
+"""conform list, new, init, schema and completion: getting to know a suite, and adding to one."""
 
+import shlex
 from pathlib import Path
 
 import click
+from click.shell_completion import get_completion_class
 
+from harness import scaffold
 from harness.cli import options
+from harness.errors import UsageError
+from harness.files import shown
+from harness.plan.jobs import choose
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal
-from harness.suite.loader import load_suite
+from harness.schemas import SCHEMAS, schema_text
+from harness.suite.loader import find_root, load_problems, load_suite
+from harness.suite.spec import NAME
 
 
 @click.command("list")
@@ -15,3 +23,78 @@ from harness.suite.loader import load_suite
 def list_command(suite: Path | None) -> None:
     """Show the problems, cases and ports."""
     show_suite(Terminal(), load_suite(suite))
+
+
+@click.command("new")
+@click.argument("name", metavar="PORT")
+@click.option(
+    "--problem",
+    "problems",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=options.complete_problem,
+    help="The problem to start on. By default the first.",
+)
+@options.suite
+def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> None:
+    """Write the skeleton of a port."""
+    if not NAME.fullmatch(name):
+        hint = "Use letters, digits and - _ . +, such as `zig` or `fsharp`."
+        raise UsageError(f"'{name}' cannot be the name of a port", hint)
+    root = find_root(suite)
+    known = load_problems(root, need_metrics=False)
+    chosen = choose("problem", problems or list(known)[:1], known)
+    folder, first = root / "implementations" / name, chosen[0]
+    written = scaffold.new_port(folder, [problem.name for problem in chosen])
+    run = f"conform run {name}" + (f" --suite {shlex.quote(str(suite))}" if suite else "")
+    steps = [
+        f"Read the method in {shown(first.folder / 'README.md')}.",
+        f"Replace {shown(folder / first.name / 'main.sh')} with your program.",
+        f"Run `{run} --watch` and edit until it passes, then write notes.md.",
+    ]
+    if folder / "port.yaml" in written:
+        steps[1:1] = ["Put the toolchain in the Dockerfile, and its commands in port.yaml."]
+    _guide(written, steps)
+
+
+@click.command("init")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init_command(folder: Path) -> None:
+    """Write a small working suite to start from."""
+    written = scaffold.new_suite(folder)
+    steps = [
+        f"Run `cd {shlex.quote(str(folder))} && conform run`, then try `conform fuzz`.",
+        "Put your own problem in place of `spread` under expected/, data/ and implementations/.",
+    ]
+    if not scaffold.own_source():
+        steps.append("For GitHub Actions, set CONFORM_PACKAGE in .github/workflows/conform.yml.")
+    _guide(written, steps)
+
+
+def _guide(written: list[Path], steps: list[str]) -> None:
+    terminal = Terminal()
+    for path in written:
+        terminal.line(("wrote ", "dim"), shown(path))
+    terminal.line(("\nNext:", "bold"))
+    for number, step in enumerate(steps, 1):
+        terminal.line(f"  {number}. {step}")
+
+
+@click.command("schema")
+@click.argument("name", type=click.Choice(list(SCHEMAS)))
+def schema_command(name: str) -> None:
+    """Print the JSON Schema of a kind of file."""
+    print(schema_text(name), end="")
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion_command(context: click.Context, shell: str) -> None:
+    """Print a shell's completion script.
+
+    For bash or zsh, add to its start-up file: eval "$(conform completion bash)"
+    """
+    completion = get_completion_class(shell)
+    assert completion
+    print(completion(context.find_root().command, {}, "conform", "_CONFORM_COMPLETE").source())

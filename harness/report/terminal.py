@@ -37,10 +37,13 @@ class Terminal:
         """Nothing printed here is read as markup, or can steer a terminal or a CI log."""
         self.console.print(_text(*pieces))
 
+    def lines(self) -> Progress:
+        return _Lines(self)
+
     @contextmanager
     def progress(self) -> Iterator[Progress]:
         if not self.console.is_interactive:
-            yield _Lines(Terminal(stderr=True))
+            yield Terminal(stderr=True).lines()
             return
         from rich.live import Live
 

@@ -67,32 +67,40 @@ class Store:
     def put_json(self, key: str, value: object) -> None:
         self.put(key, [json.dumps(value).encode()])
 
-    def keep_log(self, name: str, text: str) -> Path | None:
+    def keep_log(self, name: str, text: str) -> str | None:
         self._grown = True
         path = self.folder / "logs" / f"{name[:100]}-{digest(text)[:8]}.log"
         try:
             write_whole(path, text)
         except OSError:
             return None
-        return path
+        return str(path)
 
     def trim(self) -> None:
         """Drops what was used longest ago until the cache fits."""
-        if not self._grown:
-            return
+        if self._grown:
+            self._shrink_to(MOST_BYTES)
+
+    def clear(self) -> int:
+        """Returns the bytes freed. The empty lock files stay, as a live run may hold one."""
+        return self._shrink_to(0)
+
+    def _shrink_to(self, most: int) -> int:
         files = []
         for name in ("entries", "logs"):
             with suppress(OSError):
                 for entry in os.scandir(self.folder / name):
                     with suppress(OSError):  # another run may be trimming too
                         status = entry.stat()
-                        files.append((status.st_mtime, status.st_size + _BLOCK, entry.path))
-        total = 0
+                        files.append((status.st_mtime, status.st_size, entry.path))
+        total = freed = 0
         for _, size, path in sorted(files, reverse=True):
-            total += size
-            if total > MOST_BYTES:
+            total += size + _BLOCK
+            if total > most:
                 with suppress(OSError):
                     Path(path).unlink()
+                    freed += size
+        return freed
 
 
 def _seal(key: str, content: Blob | list[bytes]) -> bytes:

@@ -162,10 +162,11 @@ class _Builder:
         return value
 
     def members(self, opening: Any) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+        for event in self.events:
+            if type(event) in (yaml.MappingEndEvent, yaml.SequenceEndEvent):
+                self.end = event.end_mark.index if opening.flow_style else self.end
+                return
             yield event
-        if opening.flow_style:
-            self.end = event.end_mark.index
 
     def mapping(self, opening: Any, keys: Keys) -> dict[str, Any]:
         found: dict[str, Any] = {}

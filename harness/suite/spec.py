@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-NAME = re.compile(r"\w[\w.+-]*")
+NAME = re.compile(r"[^\W_][\w.+-]*")
 _UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 
 
@@ -104,7 +104,7 @@ class PortSpec(Spec):
     build_timeout: Seconds | None = None
     """Seconds for `build`, and for `setup`. By default five times `timeout`, and at least 30."""
     memory: Memory = 2 * 2**30
-    """The container's memory, such as 512m."""
+    """The container's memory, such as 512m. The build shares it."""
     cases: Annotated[list[Text], Field(min_length=1)] | None = None
     """Run these `problem/case` names alone, and never generated or user data."""
     known_failures: dict[str, Text] = {}

@@ -42,9 +42,14 @@ def plain_table(content: bytes, table: TableSpec) -> bytes:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that hold anything, numbered as an editor numbers lines."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    # The added blank lines are rows of their own, unless an open quote swallows them.
+    lines = io.StringIO(text + "\n\n\n", newline=None)
+    last = lines.getvalue().count("\n")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number = 1
     for cells in reader:
+        if cells and reader.line_num == last:
+            raise csv.Error("the file ends inside a cell")
         if any(stripped := [cell.strip() for cell in cells]):
             yield number, stripped
         number = reader.line_num + 1
@@ -57,7 +62,8 @@ def _checked(rows: Iterator[Row]) -> Iterator[Row]:
             yield number, cells
     except csv.Error as error:
         hint = "Look for a quote that is never closed."
-        raise DataError(f"cannot read past row {number}: {error}", hint) from None
+        where = f"row {number}" if number else "the header"
+        raise DataError(f"cannot read the row after {where}: {error}", hint) from None
 
 
 def _key(heading: str) -> str:

@@ -101,7 +101,7 @@ class Container:
                 raise
         finally:
             with suppress(AttributeError, OSError, ValueError):
-                self._attached._response.close()  # type: ignore[attr-defined]
+                self._attached._response.close()
 
     def step(
         self,

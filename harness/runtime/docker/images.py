@@ -80,9 +80,16 @@ class Images:
             raise lost("its disk is full")
         return Outcome(code=1, stderr=log, detail=f"could not be {verb}", stage=Stage.IMAGE)
 
+    def published(self, port: Port) -> bool:
+        try:
+            self._api.inspect_distribution(self._remote(self.name(port)))
+        except APIError:
+            return False
+        return True
+
     def push(self, port: Port) -> str:
         remote = self._remote(self.name(port))
-        self._api.tag(self.name(port), *remote.rsplit(":", 1))
+        self._tag(self.name(port), remote)
         try:
             pushed = follow(lambda: self._api.push(remote, stream=True, decode=True), 60)
         finally:
@@ -92,6 +99,10 @@ class Images:
             raise EngineError(f"cannot push {remote}: {pushed.error}", hint)
         return remote
 
+    def _tag(self, image: str, name: str) -> None:
+        repository, _, tag = name.rpartition(":")
+        self._api.tag(image, repository, tag)
+
     def _remote(self, name: str) -> str:
         return f"{self._registry}/{name.replace('/', '-')}"
 
@@ -99,7 +110,7 @@ class Images:
         if self._registry:
             self._progress.activity(port.name, f"pulling {(remote := self._remote(name))}")
             if not (pulled := self._pull(remote)).error:
-                self._api.tag(remote, *name.split(":"))
+                self._tag(remote, name)
                 self._api.remove_image(remote)
                 return pulled
         self._progress.activity(port.name, "building its image")
@@ -132,7 +143,7 @@ class Images:
         # Earlier stages and failed builds get a name too, which is how `conform clean` knows them.
         for image in loose.ends(failed=bool(transfer.error)):
             with suppress(APIError):
-                self._api.tag(image, f"{NAMESPACE}/stage", image)
+                self._tag(image, f"{NAMESPACE}/stage:{image}")
         return transfer
 
     def _choose_base(self, asked: str) -> Base:

@@ -1,0 +1,152 @@
+"""conform matrix, report and gate: planning a run's parts, and putting them together again."""
+
+import json
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.errors import Exit, UsageError
+from harness.files import write_whole
+from harness.plan.changes import affected_ports
+from harness.report.github import objections
+from harness.report.junit import junit_xml
+from harness.report.markdown import markdown
+from harness.report.tables import show_results
+from harness.report.terminal import Terminal
+from harness.results import Results, merge
+from harness.suite.loader import load_suite
+from harness.suite.models import Suite
+from harness.text import count
+
+MOST_JOBS = 256
+
+
+@click.command("matrix")
+@click.option(
+    "--changed-since",
+    "since",
+    metavar="REF",
+    help="Only the ports that the change since this commit can affect.",
+)
+@options.suite
+def matrix_command(since: str | None, suite: Path | None) -> None:
+    """Print the ports as a GitHub Actions matrix."""
+    loaded = load_suite(suite)
+    names = list(loaded.ports)
+    if since:
+        names, why = affected_ports(loaded, since)
+        Terminal(stderr=True).line(why)
+    if len(names) > MOST_JOBS:
+        message = f"{len(names)} ports are more than a matrix holds, which is {MOST_JOBS}"
+        raise UsageError(message, "Split the run with `conform run --shard I/N` instead.")
+    print(json.dumps({"include": [{"port": name} for name in names]}))
+
+
+@click.command("report")
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    type=click.Path(exists=True, path_type=Path),
+)
+@click.option(
+    "--html",
+    "site",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write a static site.",
+)
+@options.output_file("--markdown", "Write a Markdown summary.")
+@options.json_file
+@options.junit_file
+@options.suite
+def report_command(
+    paths: tuple[Path, ...],
+    site: Path | None,
+    markdown_file: Path | None,
+    json_file: Path | None,
+    junit_file: Path | None,
+    suite: Path | None,
+) -> Exit:
+    """Merge JSON results and show them.
+
+    A folder stands for every .json file in it.
+    """
+    files = _json_files(paths)
+    if not files or not (results := merge(files)).results:
+        raise UsageError(
+            "there are no results to report", "Write some with `conform run --json FILE`."
+        )
+    if site:
+        _write_site(load_suite(suite), results, site)
+    if markdown_file:
+        write_whole(markdown_file, markdown(results))
+    if json_file:
+        write_whole(json_file, results.to_json())
+    if junit_file:
+        write_whole(junit_file, junit_xml(results))
+    show_results(terminal := Terminal(), results)
+    if site:
+        terminal.line(f"The site is at {(site / 'index.html').resolve().as_uri()}")
+    return results.exit()
+
+
+def _write_site(suite: Suite, results: Results, folder: Path) -> None:
+    _require_same_suite(suite, results)
+    try:
+        from harness.report.site import write_site
+    except ModuleNotFoundError as error:
+        hint = "Install conform with its `site` extra; in a checkout, `pip install '.[site]'`."
+        raise UsageError(f"--html needs the package '{error.name}'", hint) from None
+    write_site(suite, results, folder)
+
+
+@click.command("gate")
+@click.argument("paths", nargs=-1, metavar="[FILE]...", type=click.Path(path_type=Path))
+@click.option("--matrix", required=True, metavar="JSON", help="What `conform matrix` printed.")
+@click.option("--needs", required=True, metavar="JSON", help="The workflow's toJSON(needs).")
+@options.output_file("--markdown", "Write the verdict and a Markdown summary.")
+@options.suite
+def gate_command(
+    paths: tuple[Path, ...], matrix: str, needs: str, markdown_file: Path | None, suite: Path | None
+) -> Exit:
+    """Judge a whole matrix, as the required check.
+
+    Fails unless every job succeeded and every planned port conforms.
+    """
+    try:
+        planned = [str(job["port"]) for job in json.loads(matrix)["include"]] if matrix else []
+        jobs = {name: str(job["result"]) for name, job in json.loads(needs).items()}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        hint = "docs/ci.md shows how the workflow passes them."
+        raise UsageError("--matrix or --needs is not the JSON it should be", hint) from None
+    loaded, files = load_suite(suite), _json_files(paths)
+    results = merge(files) if files else Results(suite=loaded.fingerprint, results=())
+    _require_same_suite(loaded, results)
+    reasons = [] if matrix else ["no matrix was planned"]
+    reasons += objections(loaded, planned, jobs, results.results)
+    lines = [f"Red: {reason}." for reason in reasons]
+    lines = lines or [
+        f"Green: all jobs succeeded, and {count(len(planned), 'port')} needed checking."
+    ]
+    if markdown_file:
+        table = markdown(results) if results.results else ""
+        write_whole(markdown_file, "".join(f"{line}\n\n" for line in lines) + table)
+    Terminal().line("\n".join(lines))
+    return Exit.DOES_NOT_CONFORM if reasons else Exit.CONFORMS
+
+
+def _json_files(paths: tuple[Path, ...]) -> list[Path]:
+    """At any depth, since GitHub unpacks a lone artifact without its folder."""
+    found = (sorted(path.rglob("*.json")) if path.is_dir() else [path] for path in paths)
+    return [file for files in found for file in files if file.exists()]
+
+
+def _require_same_suite(suite: Suite, results: Results) -> None:
+    if results.suite != suite.fingerprint:
+        raise UsageError(
+            f"the results were made from a different suite than the one in {suite.root}",
+            "Its cases or expected values differ. Run again, or name the right one with --suite.",
+        )

@@ -1,0 +1,38 @@
+"""Removes the containers and images that this tool made, and no others."""
+
+import re
+from dataclasses import dataclass
+
+from docker.errors import APIError
+
+from harness.runtime.docker import images, owners
+from harness.runtime.docker.engine import connect, engine_faults
+
+
+@dataclass(frozen=True)
+class Removed:
+    containers: int
+    images: int
+    freed: int
+    in_use: list[str]
+
+
+def clean_engine() -> Removed:
+    """Goes by tag, since a label would be inherited by images that people build on ours."""
+    ours = re.compile(rf"{re.escape(images.NAMESPACE)}/(base|stage|toolchain):[0-9a-f]{{12,16}}")
+    api = connect()
+    with engine_faults(), api:
+        before = api.df()["LayersSize"]
+        containers = owners.remove_orphans(api)
+        found = sorted(api.images(f"{images.NAMESPACE}/*"), key=lambda image: -image["Created"])
+        tags = [tag for image in found for tag in image["RepoTags"] or () if ours.fullmatch(tag)]
+        in_use = []
+        for tag in tags:
+            try:
+                api.remove_image(tag)
+            except APIError as error:
+                if error.status_code not in (404, 409):
+                    raise
+                in_use += [tag] * (error.status_code == 409)
+        freed = max(0, before - api.df()["LayersSize"])
+    return Removed(containers, len(tags) - len(in_use), freed, in_use)
