@@ -96,6 +96,15 @@ def offset() -> str:
     return table([(1e6 + hours, sleep - 5e5, passed) for hours, sleep, passed in rows], 20, 4)
 
 
+def tiny() -> str:
+    rng = random.Random(7)
+    rows = []
+    for _ in range(21):
+        hours, extra = rng.gauss(0, 0.002), rng.gauss(0, 0.0002)
+        rows.append((hours, hours + extra, passes(rng, 10000 * extra)))
+    return table(rows, train=15, decimals=15)
+
+
 def tie() -> str:
     # Each point appears once in each class, and scales to 0 or ±1.5 exactly. The gradient is
     # then zero in any arithmetic and any order, so every p is 0.5.
@@ -104,7 +113,7 @@ def tie() -> str:
     return table([*train, (3, 6, 1), (9, 8, 1), (5, 7, 1), (6, 5, 0)], train=10, decimals=1)
 
 
-CASES = (students, collinear, separable, outliers, reordered, crowd, offset, tie)
+CASES = (students, collinear, separable, outliers, reordered, crowd, offset, tiny, tie)
 
 if __name__ == "__main__":
     for case in CASES:

@@ -97,6 +97,18 @@ cases:
       log_loss: 0.482748
       correct: 7
       accuracy: 1.000000
+  tiny:
+    about: Values near 0.001 with 15 decimals expose inputs that are rounded or cut short.
+    data: tiny.csv
+    metrics:
+      train_count: 15
+      test_count: 6
+      intercept: 0.180750
+      weight_hours: -4.101715
+      weight_sleep: 4.954051
+      log_loss: 0.540126
+      correct: 5
+      accuracy: 0.833333
   tie:
     about: The gradient is exactly zero, so every p is 0.5 and the threshold decides.
     data: tie.csv
