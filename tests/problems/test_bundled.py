@@ -1,0 +1,35 @@
+"""What holds for every bundled problem and port."""
+
+import runpy
+import shutil
+
+import pytest
+
+from harness.suite.loader import load_suite
+from tests.support import ROOT
+
+PROBLEMS = sorted(path.name for path in (ROOT / "expected").iterdir())
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_make_data_draws_exactly_the_cases(name, problems, tmp_path):
+    runpy.run_path(
+        shutil.copy(ROOT / "data" / name / "make_data.py", tmp_path), run_name="__main__"
+    )
+    cases = problems[name].cases.values()
+    drawn = {path.name: path.read_bytes() for path in tmp_path.glob("*.csv")}
+    assert drawn == {case.path.name: case.path.read_bytes() for case in cases}
+    assert all(case.about for case in cases)
+
+
+def test_the_harness_names_no_problem():
+    sources = (path for path in (ROOT / "harness").rglob("*.*") if path.suffix != ".pyc")
+    assert [path for path in sources if path.is_file() and b"logistic" in path.read_bytes()] == []
+
+
+def test_every_port_has_a_version_and_two_paragraphs_of_notes():
+    for port in load_suite(ROOT).ports.values():
+        assert port.spec.name and port.spec.version, port.name
+        for problem in port.programs:
+            notes = (port.folder / problem / "notes.md").read_text()
+            assert len(notes.strip().split("\n\n")) == 2, f"{port.name}/{problem}"
