@@ -30,8 +30,8 @@ report: .venv/installed-site ## Check every port and write the site into site/
 	@$(BIN)/conform run --runtime auto --json results.json $(PORTS) $(ARGS) >/dev/null || [ -f results.json ]
 	@$(BIN)/conform report results.json --html site
 
-bench: .venv/installed-bench ## Measure against glotter2, which takes a while
-	$(BIN)/python -m bench $(ARGS)
+bench: .venv/installed .venv/peer/installed ## Measure against glotter2, which takes a while
+	$(BIN)/python -m bench .venv/peer/bin/glotter
 
 setup: .venv/installed ## Only install; then `. .venv/bin/activate` gives you `conform`
 
@@ -49,3 +49,9 @@ $(BIN)/pip:
 .venv/installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/installed
+
+# glotter2 pins tools that we pin too, so it lives apart.
+.venv/peer/installed: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/peer
+	.venv/peer/bin/pip install --quiet glotter2==0.17.0
+	@touch $@

@@ -1,5 +1,7 @@
 """`pytest --conform`. Every pytest run loads this file, so it imports nothing until asked."""
 
+from pathlib import Path
+
 import pytest
 
 
@@ -13,6 +15,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default="docker",
         help="where programs run (default: docker)",
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A conftest.py in a port's folder is a stranger's code, and must not run on the host."""
+    given = early_config.known_args_namespace
+    paths = given.file_or_dir or ["."]
+    if given.conform and any("implementations" in Path(p).resolve().parts for p in paths):
+        given.noconftest = True
 
 
 def pytest_configure(config: pytest.Config) -> None:

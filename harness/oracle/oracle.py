@@ -90,8 +90,9 @@ class Oracle:
             for metric in metrics:
                 gap = abs(other.get(metric.name, math.inf) - answer[metric.name])
                 if not gap <= float(allowed_error(metric)) / STABILITY_MARGIN:
+                    what = f"'{metric.name}'" if other else "the whole result"
                     raise UnstableError(
-                        f"the method is unstable on this data: '{metric.name}' depends on "
+                        f"the method is unstable on this data: {what} depends on "
                         "rounding or on the order of summing, so no port can be judged on it",
                         "Look for a row on the decision boundary, or values of extreme size.",
                     )

@@ -78,7 +78,7 @@ class Container:
 
     def start(self) -> Outcome:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-        self._attached = self._api.attach_socket(self.id, streams)
+        self._attached = self._api.attach_socket(self.id, streams)  # dropping it would close it
         self._socket = raw_socket(self._attached)
         try:
             self._api.start(self.id)
@@ -94,14 +94,15 @@ class Container:
 
     def remove(self) -> None:
         self.usable = False
+        # First hang up: the engine cannot remove a container while its output waits to be read.
+        with suppress(AttributeError, OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+            self._socket.close()
         try:
             self._api.remove_container(self.id, force=True, v=True)
         except APIError as error:
             if not isinstance(error, NotFound) and "in progress" not in str(error.explanation):
                 raise
-        finally:
-            with suppress(AttributeError, OSError, ValueError):
-                self._attached._response.close()
 
     def step(
         self,

@@ -1,0 +1,126 @@
+"""Bases, registries and cleaning up. Every registry here is on loopback."""
+
+import io
+import shutil
+import socket
+import subprocess
+
+import pytest
+
+from harness.runtime.docker import images
+from tests.support import DOCKERFILE, add_port, conform, edit, lacking, run, wait_for
+
+
+def unique(namespace):
+    return f"{DOCKERFILE}ENV TEST={namespace}\n"
+
+
+def listener():
+    return socket.create_server(("127.0.0.1", 0))
+
+
+def closed_port():
+    with listener() as server:
+        return server.getsockname()[1]
+
+
+@pytest.fixture
+def registry(tmp_path):
+    if not shutil.which("docker-registry"):
+        lacking("needs Debian's docker-registry")
+    port, config = closed_port(), tmp_path / "registry.yml"
+    config.write_text(
+        f"version: 0.1\nhttp: {{addr: '127.0.0.1:{port}'}}\n"
+        f"storage: {{filesystem: {{rootdirectory: {tmp_path}/layers}}}}\n"
+    )
+    with (log := tmp_path / "registry.log").open("w") as out:
+        server = subprocess.Popen(["docker-registry", "serve", config], stdout=out, stderr=out)
+    wait_for(lambda: "listening on" in log.read_text())
+    yield f"127.0.0.1:{port}"
+    server.terminate()
+    server.wait()
+
+
+def test_one_recipe_is_one_image_and_an_edit_to_a_program_builds_none(toy, namespace, engine):
+    for port in ("good", "twin"):
+        add_port(toy, port, dockerfile=unique(namespace))
+    assert run(toy).err.count("building its image") == 1
+    edit(toy / "implementations/good/toy/main.sh", "* 2", "+ n")
+    assert "building" not in run(toy).err
+    assert len(engine.images(f"{namespace}/toolchain")) == 1
+
+
+def test_images_are_pushed_once_and_then_pulled(toy, namespace, registry, monkeypatch):
+    add_port(toy, "good", dockerfile=unique(namespace))
+    monkeypatch.setenv("CONFORM_REGISTRY", f"{registry}/Team")
+    assert "building its image" in run(toy).err
+    assert "pushed" in conform("push", "--suite", toy).out
+    assert "1 image" in conform("clean").out
+    assert "already in the registry" in conform("push", "--suite", toy).out
+    done = run(toy)
+    assert (done.status, "pulling" in done.err, "building" in done.err) == (0, True, False)
+
+
+def test_a_registry_that_is_down_stops_a_push_but_not_a_run(toy, namespace, monkeypatch):
+    monkeypatch.setenv("CONFORM_REGISTRY", f"127.0.0.1:{closed_port()}")
+    assert run(toy).status == 0
+    done = conform("push", "--suite", toy)
+    assert (done.status, "cannot push" in done.err) == (3, True)
+
+
+def test_the_base_is_pulled_where_a_registry_has_it(
+    toy, namespace, registry, engine, base, monkeypatch
+):
+    name = f"{registry}/debian"
+    engine.tag(base.name, name, "slim")
+    engine.push(name, "slim")
+    engine.remove_image(f"{name}:slim")
+    monkeypatch.delenv("CONFORM_BASE")
+    monkeypatch.setattr(images, "OFFICIAL_BASE", f"{name}:slim")
+    done = run(toy)
+    engine.remove_image(f"{name}:slim")
+    assert (done.status, f"pulling {name}" in done.err, "Making" in done.err) == (0, True, False)
+
+
+@pytest.mark.parametrize("silent", [False, True], ids=["closed", "silent"])
+def test_without_a_registry_the_base_is_made_here_with_no_setting(
+    toy, namespace, monkeypatch, silent
+):
+    release = shutil.which("apt-get") and subprocess.getoutput(". /etc/os-release; echo $ID")
+    if release != "debian":
+        lacking("needs a Debian host")
+    with listener() as never_answers:
+        port = never_answers.getsockname()[1] if silent else closed_port()
+        monkeypatch.delenv("CONFORM_BASE")
+        monkeypatch.setattr(images, "OFFICIAL_BASE", f"127.0.0.1:{port}/debian:slim")
+        done = run(toy)
+        assert (done.status, "Making a Debian 13 base" in done.err) == (0, True)
+        assert ("no answer within" in done.err) is silent
+        assert run(toy).err == ""
+
+
+def test_a_named_base_that_cannot_be_had_is_exit_3(toy, monkeypatch):
+    monkeypatch.setenv("CONFORM_BASE", f"127.0.0.1:{closed_port()}/absent")
+    done = run(toy)
+    assert (done.status, "CONFORM_BASE" in done.err) == (3, True)
+
+
+def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
+    stages = "RUN head -c 3000000 /dev/zero >/x\nFROM ${BASE}\nCOPY --from=0 /x /\n"
+    add_port(toy, "good", dockerfile=unique(namespace) + stages)
+    add_port(toy, "other", dockerfile=unique(namespace))
+    assert run(toy).status == 0
+    ours = [tag for image in engine.images(f"{namespace}/toolchain") for tag in image["RepoTags"]]
+    small = min(ours, key=lambda tag: engine.inspect_image(tag)["Size"])
+    derived = io.BytesIO(f"FROM {small}\nENV MINE=1\n".encode())
+    list(engine.build(fileobj=derived, tag=f"{namespace}/mine", rm=True))
+    bystander = engine.create_container(f"{namespace}/mine", "true")
+    (cache / "mine.txt").write_text("not the tool's")
+
+    done = conform("clean")
+    engine.remove_container(bystander)
+    assert (done.status, "3 images, which freed" in done.out) == (0, True)
+    assert [image["RepoTags"] for image in engine.images(f"{namespace}/*")] == [
+        [f"{namespace}/mine:latest"]
+    ]
+    assert (list((cache / "entries").iterdir()), (cache / "mine.txt").exists()) == ([], True)
