@@ -1,0 +1,3 @@
+# Debian's base system has mawk.
+ARG BASE
+FROM ${BASE}
