@@ -1,0 +1,4 @@
+name: PHP
+version: php -n -r 'echo "PHP ", PHP_VERSION, "\n";'
+min_version: "8.2"
+run: php -n -d error_reporting=E_ALL -d display_errors=stderr main.php {data}
