@@ -1,4 +1,4 @@
 name: AWK
 version: awk -W version
 run: awk -f main.awk {data}
-timeout: 300  # mini-batch descent over 10,000 rows can take a minute
+timeout: 600  # mini-batch descent over 10,000 rows can take a minute

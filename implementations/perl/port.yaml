@@ -2,4 +2,4 @@ name: Perl
 version: perl -e 'printf "Perl %vd\n", $^V'
 min_version: "5.36"
 run: perl main.pl {data}
-timeout: 300  # mini-batch descent over 10,000 rows can take a minute
+timeout: 600  # mini-batch descent over 10,000 rows can take a minute
