@@ -1,0 +1,58 @@
+⍝ Logistic regression by full-batch gradient descent, in GNU APL.
+
+⎕CT←0 ⍝ Compare exactly.
+rate←0.5
+steps←1000
+
+∇fail message
+  ⊣(message,⎕UCS 10) ⎕FIO[23] 2
+  ⍎')OFF 1'
+∇
+
+split←{(⍵≠',')⊂⍵}
+
+⍝ The cells under the given headings, as a matrix.
+∇cells←names read_columns path;lines;header
+  lines←⎕FIO[49] path
+  →(2=≡lines)/found
+  fail 'cannot read ',path
+found:header←split ↑lines
+  →(∧/names∊header)/complete
+  fail 'missing column ',↑names~header
+complete:cells←(⊃split¨1↓lines)[;header⍳names]
+∇
+
+mean←{(+⌿⍵)÷≢⍵}
+deviation←{((+/(⍵-mean ⍵)*2)÷¯1+≢⍵)*0.5}
+standardise←{(⍵-mean ⍺/⍵)÷deviation ⍺/⍵}
+
+⍝ A power that overflows is ∞, whose reciprocal is 0.
+sigmoid←{÷1+*-⍵}
+step←{⍵-rate×((sigmoid x+.×⍵)-y)+.×x÷≢y}
+log_loss←{mean (0⌈⍵)+(⍟1+*-|⍵)-⍺×⍵}
+
+fixed←{(,20 6⍕⍵)~' '}
+
+∇main path;cells;train;inputs;passed;x;y;w;right
+  cells←'hours' 'sleep' 'passed' 'split' read_columns path
+  train←cells[;4]∊⊂'train'
+  inputs←1,(train standardise ⍎¨cells[;1]),[1.5] train standardise ⍎¨cells[;2]
+  passed←⍎¨cells[;3]
+  x←train⌿inputs
+  y←train/passed
+
+  w←(step⍣steps) 0 0 0
+  right←(~train)/passed=0.5≤sigmoid inputs+.×w
+
+  ⎕←'train_count ',⍕≢y
+  ⎕←'test_count ',⍕≢right
+  ⎕←'intercept ',fixed w[1]
+  ⎕←'weight_hours ',fixed w[2]
+  ⎕←'weight_sleep ',fixed w[3]
+  ⎕←'log_loss ',fixed y log_loss x+.×w
+  ⎕←'correct ',⍕+/right
+  ⎕←'accuracy ',fixed mean right
+∇
+
+main ↑¯1↑⎕ARG
+)OFF
