@@ -1,0 +1,11 @@
+name: Julia
+version: julia --version
+min_version: "1.11"
+# `julia main.jl FILE` works too, but compiles the program afresh for every case. Julia keeps
+# machine code only for packages, so the build wraps the program in one, cached in this folder.
+build: |
+  echo 'module Program; include("main.jl"); precompile(main, (Vector{String},)); end' > Program.jl
+  JULIA_DEPOT_PATH="$PWD:" JULIA_LOAD_PATH="$PWD:@stdlib" julia --startup-file=no -e 'using Program'
+run: >-
+  JULIA_DEPOT_PATH="$PWD:" JULIA_LOAD_PATH="$PWD:@stdlib" OPENBLAS_NUM_THREADS=1
+  julia --startup-file=no -e 'using Program: main' {data}
