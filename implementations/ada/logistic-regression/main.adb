@@ -97,7 +97,11 @@ procedure Main is
             Deviation (F) := Sqrt (Squares / (N - 1.0));
          end;
       end loop;
-      return [for I in 1 .. Students.Last_Index => Scaled (Students (I))];
+      return Result : Examples (1 .. Students.Last_Index) do
+         for I in Result'Range loop
+            Result (I) := Scaled (Students (I));
+         end loop;
+      end return;
    end Standardise;
 
    --  The language lets an overflow raise, so Exp only ever sees a number at or below zero.
