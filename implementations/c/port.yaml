@@ -1,0 +1,4 @@
+name: C
+version: gcc --version
+build: gcc -std=c17 -O2 -Wall -Wextra -Wpedantic -Werror main.c -o main -lm
+run: ./main {data}
