@@ -1,0 +1,5 @@
+name: Rust
+version: rustc --version | cut -d ' ' -f 1,2
+min_version: "1.63"
+build: rustc --edition 2021 -O -D warnings -C strip=symbols main.rs
+run: ./main {data}
