@@ -1,0 +1,5 @@
+ARG BASE
+FROM ${BASE}
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends swi-prolog-core \
+ && rm -rf /var/lib/apt/lists/*
