@@ -1,0 +1,42 @@
+"""Each port with its results. Either may be missing from the other's source."""
+
+from dataclasses import dataclass
+
+from harness.results import PortInfo, Result, Results
+from harness.suite.models import Case, Port, Suite
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    title: str
+    version: str
+    port: Port | None
+    """None if only the results know of it."""
+    results: list[Result]
+
+    def on(self, problem: str) -> list[Result]:
+        return [result for result in self.results if result.problem == problem]
+
+
+def standings(suite: Suite, results: Results) -> dict[str, Standing]:
+    """Every port, by title, with its cases in the suite's own order."""
+    listed = [(problem.name, case) for problem in suite.problems.values() for case in problem.cases]
+    rank = {key: index for index, key in enumerate(listed)}
+    by_port, found = results.by_port(), []
+    for name in suite.ports.keys() | by_port.keys():
+        port, info = suite.ports.get(name), results.ports.get(name, PortInfo(name))
+        own = sorted(
+            {result.key: result for result in by_port.get(name, ())}.values(),
+            key=lambda r: (r.problem, rank.get((r.problem, r.case), len(rank)), r.case),
+        )
+        found.append(Standing(name, port.title if port else info.name, info.version, port, own))
+    return {s.name: s for s in sorted(found, key=lambda s: (s.title.casefold(), s.name))}
+
+
+def stored_case(suite: Suite, result: Result) -> Case | None:
+    """The suite's case behind a result. A file given with --data may only share its name."""
+    problem = suite.problems.get(result.problem)
+    case = problem.cases.get(result.case) if problem else None
+    expected = {(metric.name, metric.expected) for metric in case.metrics} if case else set()
+    return case if all((m.name, m.expected) in expected for m in result.metrics) else None
