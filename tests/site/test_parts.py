@@ -1,0 +1,137 @@
+import pytest
+
+from harness.report.site.gauges import gauge, leeway
+from harness.report.site.highlight import best_dialect, lexer_for
+from harness.report.site.names import legible, slug
+from harness.report.site.prose import article, prose
+from harness.report.site.times import duration, races
+from harness.results import MetricResult, Result, Status
+
+
+def test_slugs_are_safe_and_distinct():
+    names = [
+        "c++",
+        "C++",
+        "../c",
+        "/c",
+        "c.",
+        "",
+        ".",
+        "..",
+        "nul",
+        "a,b",
+        "é",
+        "\ud800",
+        "x" * 999,
+    ]
+    slugs = [slug(name) for name in names]
+    assert slugs[0] == "c++"
+    assert len({*slugs, *map(slug, slugs[1:])}) == 2 * len(names) - 1
+    assert all(s.isascii() and 0 < len(s) <= 64 and not set(s) & set("./\\,#?%") for s in slugs)
+
+
+def test_control_codes_show_and_code_is_untouched():
+    assert legible("a\u202eb\0\r\n") == "a\\u202eb\\x00\n"
+    assert legible("f\n  :: ⍵ ##[") == "f\n  :: ⍵ ##["
+
+
+@pytest.mark.parametrize(
+    ("actual", "allowed", "words", "fill"),
+    [
+        ("1.00", "0.1", "exact", 0),
+        ("1.05", "0.1", "50%", 0.5),
+        ("1.0001", "0.1", "< 1%", 0.001),
+        ("3", "0.1", "20×", 1),
+        ("1e9999", "0.1", "> 1,000,000×", 1),
+        ("3", "0", "off by 2", 1),
+        ("3", "junk", "off by 2", 1),
+        ("NaN", "0.1", "not finite", 1),
+        ("-Infinity", "0.1", "not finite", 1),
+        (None, "0.1", "missing", 0),
+    ],
+)
+def test_the_error_is_a_share_of_the_tolerance(actual, allowed, words, fill):
+    reading = gauge(MetricResult("m", "1", actual, False, allowed))
+    assert (reading.words, reading.fill) == (words, fill)
+
+
+def test_tolerances_and_times_are_short():
+    amounts = ["0.0000753594", "0", "1e-300", "1e999999", "junk"]
+    assert [*map(leeway, amounts)] == ["± 0.000075", "none", "± 1e-300", "none", "none"]
+    times = [0, 0.00314, 0.999, 21.4, float("nan")]
+    assert [*map(duration, times)] == ["< 0.1 ms", "3.1 ms", "1 s", "21 s", "no time"]
+
+
+def test_times_compare_one_case_on_a_log_scale(suite):
+    times = {"a": 1.0, "b": 0.0, "c": 0.01, "d": float("inf"), "e": float("nan"), "f": -1.0}
+    results = [Result(port, "mean", "signed", Status.PASS, seconds=s) for port, s in times.items()]
+    results.append(Result("a", "mean", "small", Status.PASS, seconds=5))
+    results.append(Result("g", "mean", "signed", Status.TIMEOUT, seconds=60))
+    [race] = races(suite, results)
+    places = [(result.port, race.place(result.seconds)) for result in race.results]
+    assert places == [("b", "0.0%"), ("c", "50.0%"), ("a", "100.0%")]
+
+
+@pytest.mark.parametrize(
+    ("path", "port", "lexer"),
+    [
+        ("main.pl", "perl", "Perl"),
+        ("main.pl", "Prolog", "Prolog"),
+        ("main.m", "octave", "Octave"),
+        ("main.r", "r", "S"),
+        ("tools/run.sh", "perl", "Bash"),
+        ("main.unheard-of", "perl", "Text only"),
+    ],
+)
+def test_the_port_settles_a_clash_of_suffixes(path, port, lexer):
+    assert lexer_for(path, [port]).name == lexer
+
+
+def test_free_form_code_is_not_read_by_columns():
+    lexer = lexer_for("main.cob", [])
+    assert best_dialect(lexer, "IDENTIFICATION DIVISION.\n").name == "COBOLFree"
+    assert best_dialect(lexer, "       IDENTIFICATION DIVISION.\n").name == "COBOL"
+
+
+def test_formulas_render_inside_lists():
+    html = prose("1. Take $\\mu < 1$:\n\n   $$\\frac{a}{b}$$\n")
+    assert "<mi>μ</mi><mo>&lt;</mo>" in html
+    assert html.index("<li>") < html.index("<mfrac>") < html.index("</li>")
+
+
+@pytest.mark.parametrize("text", ["$1 and $2", "$x^$", r"$\def\a{\a\a}\a$"])
+def test_what_is_no_formula_stays_text(text):
+    html = prose(text)
+    assert "<math" not in html
+    assert text.strip("$") in html
+
+
+@pytest.mark.parametrize(
+    ("text", "banned"),
+    [
+        ("<script>x</script>", "<script"),
+        ("[a](javascript:x)", "<a"),
+        ("[a](data:image/png;base64,AA)", "<a"),
+        ("[a](//127.0.0.1/)", "<a"),
+        ("[a](../other.md)", "</a"),
+        ("![<i>](http://127.0.0.1/a.png)", "<i"),
+        (r"$\text{<img src=x>}$", "<img"),
+        (r"$\text{&#60;img src=x&#62;}$", "<img"),
+        (r"$\href{javascript:x}{y}$", "href"),
+        (r"$\style{color:red}{y}$", "style="),
+        (r'$\hspace{1" onclick="x}$', 'onclick="'),
+        ('$$x$$ (a"><img>)', "<img"),
+        ("| a |\n|--:|\n| 1 |", "style="),
+    ],
+)
+def test_markdown_smuggles_nothing(text, banned):
+    assert banned not in prose(text)
+
+
+def test_web_links_work():
+    assert 'href="http://127.0.0.1/a"' in prose("[a](http://127.0.0.1/a)")
+
+
+def test_a_readme_gives_its_title_and_lead():
+    readme = article("# A *&* B\n\nThe lead.\n\n## More")
+    assert (readme.title, readme.lead, readme.body) == ("A & B", "The lead.", "<h2>More</h2>\n")
