@@ -89,7 +89,7 @@ def test_results_may_cover_only_some_ports(suite, results, kept, badge):
     site = render(suite, replace(results, results=results.results[:kept]))
     assert not dead_links(site)
     assert f"conform: {badge}" in words(site["badge.svg"])
-    assert ("R: no result" if kept < 8 else "R: conforms 2/2") in words(site["badges/r.svg"])
+    assert ("R: no result" if kept < 8 else "R: conforms, 2/2 pass") in words(site["badges/r.svg"])
 
 
 def test_fuzzed_cases_share_a_column(suite, results):

@@ -28,7 +28,7 @@ class Badge:
 
 def port_badge(standing: Standing) -> Badge:
     mark, results = mark_of(standing.results), standing.results
-    score = f" {passed(results)}/{len(results)}" if passed(results) else ""
+    score = f", {passed(results)}/{len(results)} pass" if passed(results) else ""
     return Badge(clip(standing.title, 32), mark.words + score, mark.tone)
 
 

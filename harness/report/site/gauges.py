@@ -31,8 +31,10 @@ def gauge(metric: MetricResult) -> Gauge:
 def _spell(share: float) -> str:
     if share < 0.01:
         return "< 1%"
-    if share < 10:
+    if share < 2:
         return f"{share:.0%}"
+    if share < 10:
+        return f"{share:.1f}×"
     return f"{share:,.0f}×" if share < 1e6 else "> 1,000,000×"
 
 

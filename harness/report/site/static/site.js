@@ -32,6 +32,7 @@ function tabs(root) {
     }
     const current = links.find((link) => idOf(link) === first);
     list.scrollLeft = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
+    list.scrollTop = current.offsetTop - list.clientHeight / 2;
     for (const link of all("[data-keep-view] .switch a")) link.hash = view.join();
     if (!compare) return;
     select.value = view[1] ?? "";
