@@ -41,10 +41,11 @@ def whole_suite(suite: Path, scratch: Path) -> Iterator[Row]:
     project = write_project(suite, scratch / "peer")
     peer = glotter(project, "--parallel").seconds
 
-    began = time.time()
+    time.sleep(1)  # the engine lists events by whole seconds
+    began = int(time.time())
     ours = median(lambda: conform(suite)).seconds
     made = {"type": "container", "event": "create", "label": LABEL}
-    started = len(list(connect().events(since=began, until=time.time(), filters=made)))
+    started = len(list(connect().events(since=began, until=int(time.time()) + 1, filters=made)))
     found = (
         f"{ours:.2f} s against {peer:.1f} s: {peer / ours:.0f} times faster, {started} containers"
     )
@@ -93,7 +94,8 @@ def growth(scratch: Path, what: str, small: tuple[int, int], large: tuple[int, i
     one, ten = (suites.of_c(scratch / f"{what}-{p}-{c}", p, c) for p, c in (small, large))
     before, after = median(lambda: cold(one)), median(lambda: cold(ten))
     ratio = after.seconds / before.seconds
-    found = f"{before.seconds:.1f} s to {after.seconds:.1f} s: {ratio:.1f} times, {after.megabytes:.0f} MB"
+    times = f"{before.seconds:.1f} s to {after.seconds:.1f} s: {ratio:.1f} times"
+    found = f"{times}, {after.megabytes:.0f} MB"
     return (
         f"ten times the {what}",
         "at most 11 times, under 200 MB",

@@ -78,7 +78,7 @@ def _decimal_mark(cells: list[Cell], possible: set[str], separator: str) -> str:
         if "," in cell.text or ("." in cell.text and separator == ";"):
             raise cell.error(
                 "is ambiguous: its mark may start the decimals or group the thousands",
-                "Save the numbers without thousands separators, or with a fourth decimal.",
+                "Remove the thousands separators, or give one of the decimals a fourth digit.",
             )
     return "."
 

@@ -109,7 +109,8 @@ def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
     stages = "RUN head -c 3000000 /dev/zero >/x\nFROM ${BASE}\nCOPY --from=0 /x /\n"
     add_port(toy, "good", dockerfile=unique(namespace) + stages)
     add_port(toy, "other", dockerfile=unique(namespace))
-    assert run(toy).status == 0
+    add_port(toy, "fails", dockerfile=unique(namespace) + "ENV HALF=way\nRUN false\n")
+    assert run(toy).status == 1
     ours = [tag for image in engine.images(f"{namespace}/toolchain") for tag in image["RepoTags"]]
     small = min(ours, key=lambda tag: engine.inspect_image(tag)["Size"])
     derived = io.BytesIO(f"FROM {small}\nENV MINE=1\n".encode())

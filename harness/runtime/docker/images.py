@@ -140,10 +140,13 @@ class Images:
             ),
             listen=loose.listen,
         )
-        # Earlier stages and failed builds get a name too, which is how `conform clean` knows them.
+        # A failed build's layers speed up the next try, and the tag lets `conform clean` find them.
+        # Removing by that tag spares a stage that is also someone's image.
         for image in loose.ends(failed=bool(transfer.error)):
             with suppress(APIError):
-                self._tag(image, f"{NAMESPACE}/stage:{image}")
+                self._tag(image, stage := f"{NAMESPACE}/stage:{image}")
+                if not transfer.error:
+                    self._api.remove_image(stage)
         return transfer
 
     def _choose_base(self, asked: str) -> Base:
