@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/expected.json
 # `conform expect` writes the metrics from reference.py, except those of a published case.
 tolerance:
   relative: 1e-4

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Ada
 version: gnatmake --version
 min_version: "12"

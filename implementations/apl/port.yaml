@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: APL
 version: |
   about=$(apl --version) && echo "$about" | sed -n 's|.*Version / SVN: *\([0-9.]*\).*|GNU APL \1|p'

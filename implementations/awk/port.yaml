@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: AWK
 version: awk -W version
 run: awk -f main.awk {data}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: BASIC
 version: yabasic --version
 run: yabasic main.bas {data}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: COBOL
 version: cobc --version
 min_version: "3.1"

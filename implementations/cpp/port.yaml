@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: C++
 version: g++ --version
 min_version: "12.0"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: C#
 version: sdk=$(DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet --version) && echo ".NET SDK $sdk"
 min_version: "8.0"

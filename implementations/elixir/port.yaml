@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Elixir
 version: v=$(elixir --short-version) && echo "Elixir $v"
 min_version: "1.14"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Fortran
 version: gfortran --version
 min_version: "12"

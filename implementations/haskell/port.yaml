@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Haskell
 version: v=$(ghc --numeric-version) && echo "GHC $v"
 min_version: "9.0"

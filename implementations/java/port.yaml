@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Java
 version: javac -J-XX:-UsePerfData --version
 min_version: "17.0"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Julia
 version: julia --version
 min_version: "1.11"

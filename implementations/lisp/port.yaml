@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Common Lisp
 version: sbcl --version
 build: >-

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: OCaml
 version: v=$(ocamlopt -version) && echo "OCaml $v"
 min_version: "4.12"

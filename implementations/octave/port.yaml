@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Octave
 version: octave-cli --version
 min_version: "7"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Pascal
 version: version=$(fpc -iV) && echo "Free Pascal $version"
 min_version: "3.2"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Perl
 version: perl -e 'printf "Perl %vd\n", $^V'
 min_version: "5.36"

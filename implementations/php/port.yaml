@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: PHP
 version: php -n -r 'echo "PHP ", PHP_VERSION, "\n";'
 min_version: "8.2"

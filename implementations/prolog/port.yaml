@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Prolog
 version: v=$(swipl --version) && echo "${v% for *}"
 min_version: "9.0"

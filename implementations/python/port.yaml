@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Python
 version: python3 --version
 min_version: "3.9"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: R (glm)
 toolchain: r
 version: Rscript --version

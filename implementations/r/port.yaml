@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: R
 version: Rscript --version
 min_version: "4.2"

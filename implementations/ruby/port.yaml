@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Ruby
 version: ruby -e 'puts "Ruby " + RUBY_VERSION'
 min_version: "3.0"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Rust
 version: rustc --version | cut -d ' ' -f 1,2
 min_version: "1.63"

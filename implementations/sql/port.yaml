@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: SQL
 version: pg_config --version
 min_version: "14"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Swift
 version: swiftc --version
 min_version: "6.0"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
 name: Tcl
 version: echo 'puts "Tcl [info patchlevel]"' | tclsh
 min_version: "8.6"
