@@ -128,7 +128,13 @@ def _host_mirror() -> str:
     release = re.search(r"^VERSION_CODENAME=(\w+)", system, re.MULTILINE)
     if release and re.search(r"^ID=debian$", system, re.MULTILINE):
         form = "$(RELEASE) $(COMPONENT) $(REPO_URI)"
-        targets = _run("apt-get", "indextargets", "--no-release-info", "--format", form)
+        # With no lists to read, apt answers ten times sooner, and this is asked on every run.
+        no_lists = (
+            "-oDir::State::Lists=/nonexistent",
+            "-oDir::State::status=/dev/null",
+            "-oDir::Cache=/nonexistent",
+        )
+        targets = _run("apt-get", "indextargets", "--no-release-info", *no_lists, "--format", form)
         pattern = rf"^(?:{release[1]}|stable|testing|unstable|sid) main (\S+)$"
         mirrors: list[str] = re.findall(pattern, targets, re.MULTILINE)
         if mirrors:  # other vendors reuse Debian's release names, but not its folder's

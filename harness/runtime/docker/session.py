@@ -14,6 +14,7 @@ from harness.runtime.docker.workshop import Workshop
 from harness.runtime.interface import run_command, version_line
 from harness.runtime.store import Blob
 from harness.suite.models import Port
+from harness.text import tail
 
 if TYPE_CHECKING:
     from harness.runtime.docker.runtime import DockerRuntime
@@ -88,10 +89,12 @@ class DockerSession:
         self._chore(container, "mkdir /tmp/work")
         if shop.version is None and (command := self._port.spec.version):
             asked = container.step(f"launch_and_sweep {quote(command)}", 60)
+            shop.version = version_line(asked)
             if container.usable:
-                shop.keep_version(version_line(asked))
-            else:
-                shop.version = ""
+                shop.keep_version()
+            if not asked.succeeded:
+                said = tail(asked.stderr, 1) or asked.detail or f"status {asked.code}"
+                self._runtime.progress.notice(f"{self._port.name}: `version` failed: {said}")
             if not (container.usable and container.step("wipe").succeeded):
                 self._discard()
                 return self._start(shop)

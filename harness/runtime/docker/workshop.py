@@ -46,9 +46,8 @@ class Workshop:
         sources = self._sources[job.problem.name]
         return self._key("outcome", sources, self._settings, job.file_name, job.case.content)
 
-    def keep_version(self, version: str) -> None:
-        self.version = version
-        self._store.put_json(self._version_key, version)
+    def keep_version(self) -> None:
+        self._store.put_json(self._version_key, self.version)
 
     def recall_program(self, problem: str) -> Blob | None:
         return self._store.get(self._program_key(problem))
