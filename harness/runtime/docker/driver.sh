@@ -4,6 +4,9 @@
 newline='
 '
 exec 3<&0
+# Loading a locale is a good part of the time that `head` and `ls` take, once for each case.
+own_locale=${LC_ALL-}
+export LC_ALL=C
 
 # Ends a step on both streams with a token that the harness made for this step alone.
 mark() {
@@ -23,6 +26,7 @@ launch() {
     watchdog=$!
     (
         { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
+        LC_ALL=$own_locale && [ "$LC_ALL" ] || unset LC_ALL
         cd /tmp/work && exec sh -c "$1"
     ) </dev/null 3<&-
     status=$?
@@ -52,7 +56,7 @@ wipe() {
 unpack() { head -c "$1" | tar -xmf - -C /tmp || exit; }
 receive() { head -c "$1" >"$2" || exit; }
 
-list_files() { ls -lARn --full-time /tmp /dev/shm; }
+list_files() { TZ=UTC0 ls -lARn --full-time /tmp /dev/shm; }
 
 list_daemons() {
     for file in /proc/[0-9]*/stat; do
