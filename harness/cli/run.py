@@ -11,7 +11,7 @@ import click
 
 from harness.check import open_checker
 from harness.cli import options
-from harness.errors import DataError, Exit, UsageError
+from harness.errors import Exit, UsageError
 from harness.files import shown, write_whole
 from harness.oracle.oracle import oracle_for
 from harness.plan.jobs import choose, select, shard, stored_cases
@@ -19,10 +19,10 @@ from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
-from harness.runtime.interface import Options
+from harness.runtime.interface import Options, Progress
 from harness.suite.loader import find_root, load_suite
 from harness.suite.models import Case, Problem
-from harness.suite.problems import read_data
+from harness.suite.problems import blaming, read_data
 from harness.text import listing
 
 
@@ -68,14 +68,14 @@ def run_command(
         began = time.monotonic()
         loaded = load_suite(suite)
         chosen = choose("problem", problems, loaded.problems)
-        inputs = [_own_case(chosen, data)] if data else stored_cases(chosen, cases)
-        jobs = select(loaded, ports, inputs)
+        choose("port", ports, loaded.ports)  # before the reference spends any time
         settings = Options(workers, timeout, reuse=not no_cache)
-        with (
-            terminal.progress() as progress,
-            open_checker(loaded, runtime, settings, progress) as checker,
-        ):
-            results = checker.check(shard(jobs, *part) if part else jobs)
+        with terminal.progress() as progress:
+            inputs = [_own_case(chosen, data, progress)] if data else stored_cases(chosen, cases)
+            jobs = select(loaded, ports, inputs)
+            jobs = shard(jobs, *part) if part else jobs
+            with open_checker(loaded, runtime, settings, progress) as checker:
+                results = checker.check(jobs)
         if json_file:
             write_whole(json_file, results.to_json())
         if junit_file:
@@ -92,14 +92,15 @@ def run_command(
     return once()
 
 
-def _own_case(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
+def _own_case(problems: Sequence[Problem], path: Path, progress: Progress) -> tuple[Problem, Case]:
     if len(problems) != 1:
         hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
         raise UsageError("--data needs to know which problem the file is for", hint)
     oracle = oracle_for(problem := problems[0])
     content = read_data(path, problem.table)
     name = re.sub(r"[^\w.+-]", "_", path.stem)
-    try:
-        return problem, oracle.case(name, path.absolute(), content)
-    except DataError as error:
-        raise DataError(f"{shown(path)}: {error.message}", error.hint) from None
+    progress.activity("reference", f"solving {shown(path)}")
+    with blaming(path):
+        case = oracle.case(name, path.absolute(), content)
+    progress.activity("reference", None)
+    return problem, case

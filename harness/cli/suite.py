@@ -45,16 +45,17 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
     known = load_problems(root, need_metrics=False)
     chosen = choose("problem", problems or list(known)[:1], known)
     folder, first = root / "implementations" / name, chosen[0]
-    written = scaffold.new_port(folder, [problem.name for problem in chosen])
-    run = f"conform run {name}" + (f" --suite {shlex.quote(str(suite))}" if suite else "")
+    existing = load_suite(root).ports[name] if (folder / "port.yaml").exists() else None
+    written = scaffold.new_port(folder, [problem.name for problem in chosen], existing)
+    target = name + (f" --suite {shlex.quote(str(suite))}" if suite else "")
     steps = [
+        "Put the toolchain in the Dockerfile, and its commands in port.yaml.",
         f"Read the method in {shown(first.folder / 'README.md')}.",
-        f"Replace {shown(folder / first.name / 'main.sh')} with your program.",
-        f"Run `{run} --watch` and edit until it passes, then write notes.md.",
+        f"Write your program in {shown(folder / first.name)}, in place of what is there.",
+        f"Run `conform run {target} --watch`, and edit until it passes.",
+        f"Run `conform fuzz {target}`, and write notes.md.",
     ]
-    if folder / "port.yaml" in written:
-        steps[1:1] = ["Put the toolchain in the Dockerfile, and its commands in port.yaml."]
-    _guide(written, steps)
+    _guide(written, steps[1:] if existing else steps)
 
 
 @click.command("init")

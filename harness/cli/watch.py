@@ -45,3 +45,4 @@ def watch_forever(
         saved.wait()
         saved.clear()
         terminal.line()
+        terminal.console.clear()

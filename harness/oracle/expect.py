@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from harness.errors import DataError, SuiteError
+from harness.errors import SuiteError
 from harness.files import shown
 from harness.judge.numbers import allowed_error, conforms, within
 from harness.oracle.oracle import oracle_for
 from harness.suite.document import Document, Keys
 from harness.suite.models import Case, Metric, Problem
+from harness.suite.problems import blaming
 
 Edit = tuple[int, int, str]
 
@@ -25,10 +26,8 @@ def differences(problem: Problem) -> list[Difference]:
     """A published case need only conform, and may leave metrics out."""
     found = []
     for case in problem.cases.values():
-        try:
+        with blaming(case.path):
             computed = {m.name: m for m in oracle_for(problem).expected(case.content)}
-        except DataError as error:
-            raise DataError(f"{shown(case.path)}: {error.message}", error.hint) from None
         for stored in case.metrics:
             fresh = computed.pop(stored.name, None)
             if fresh is None or not _agrees(stored, fresh, case.published):

@@ -29,7 +29,8 @@ def relative_error(metric: MetricResult) -> str:
 
 
 def headline(result: Result) -> str:
-    return f"{result.port} {result.problem}/{result.case}: {result.status}"
+    case = "" if result.status is Status.BUILD_FAILED else f"/{result.case}"
+    return f"{result.port} {result.problem}{case}: {result.status}"
 
 
 def details(result: Result) -> list[str]:
@@ -61,7 +62,10 @@ def distinct_failures(results: Iterable[Result]) -> list[tuple[Result, list[str]
         if result.status.failed:
             groups.setdefault((result.port, result.problem, result.status), []).append(result)
     firsts = [(next((r for r in group if r.repeat), group[0]), group) for group in groups.values()]
-    return [(first, [r.case for r in group if r is not first]) for first, group in firsts]
+    return [
+        (first, [r.case for r in group if r is not first and r.status is not Status.BUILD_FAILED])
+        for first, group in firsts
+    ]
 
 
 def also(cases: list[str]) -> str:

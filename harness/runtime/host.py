@@ -125,6 +125,8 @@ class HostSession:
                 outcome = self._execute(command, limit, linger=stage is Stage.SETUP)
                 if not outcome.succeeded:
                     return replace(outcome, stage=stage)
+                if stage is Stage.BUILD:
+                    self._runtime.progress.warnings(self._port.name, outcome)
         return None
 
     def _execute(self, command: str, limit: float, linger: bool = False) -> Outcome:

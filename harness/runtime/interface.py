@@ -9,6 +9,7 @@ from harness.outcome import Outcome
 from harness.plan.jobs import Job
 from harness.results import Result
 from harness.suite.models import Port
+from harness.text import tail
 
 
 class Progress:
@@ -16,6 +17,11 @@ class Progress:
 
     def notice(self, text: str) -> None:
         """Something the user should read."""
+
+    def warnings(self, port: str, build: Outcome) -> None:
+        if build.stderr.strip():
+            quoted = tail(build.stderr, 8).replace("\n", "\n  │ ")
+            self.notice(f"{port}: the build succeeded, but said:\n  │ {quoted}")
 
     def planned(self, jobs: int) -> None:
         """That many more results are coming."""

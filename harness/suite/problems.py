@@ -1,5 +1,7 @@
 """Loads expected/<problem>/ with its data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.errors import DataError, SuiteError
@@ -49,8 +51,15 @@ def read_data(path: Path, table: TableSpec | None) -> bytes:
         content += file.read(MOST_DATA_BYTES) if len(content) == 2**16 else b""
     if len(content) > MOST_DATA_BYTES:
         raise DataError(f"{shown(path)} is over {size(MOST_DATA_BYTES)}", "Use a smaller file.")
-    try:
+    with blaming(path):
         return plain_table(content, table) if table else content
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Names the file in any complaint about its data."""
+    try:
+        yield
     except DataError as error:
         raise DataError(f"{shown(path)}: {error.message}", error.hint) from None
 

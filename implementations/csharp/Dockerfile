@@ -5,7 +5,7 @@ FROM ${BASE} AS installer
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates python3-pip \
  && rm -rf /var/lib/apt/lists/*
-RUN pip install --no-cache-dir --break-system-packages --root-user-action=ignore py-rattler
+RUN pip install --no-cache-dir --break-system-packages --root-user-action=ignore py-rattler==0.30.0
 RUN python3 -c "import asyncio, rattler; \
 system = rattler.VirtualPackage.detect(); \
 solving = rattler.solve(['conda-forge'], ['dotnet-sdk 10.*'], virtual_packages=system); \

@@ -231,3 +231,9 @@ def test_watch_checks_again_on_save_and_outlives_a_broken_suite(toy):
     finally:
         process.send_signal(signal.SIGINT)
     assert process.wait() == 130
+
+
+def test_a_successful_builds_warnings_are_shown(toy):
+    add_port(toy, "good", settings="build: echo unused variable >&2\n")
+    done = run_on_host(toy)
+    assert (done.status, "│ unused variable" in done.err) == (0, True)

@@ -8,7 +8,7 @@ import yaml
 
 import harness
 from harness.schemas import SCHEMAS, schema_text
-from tests.support import ROOT, conform, run_on_host, start, write
+from tests.support import DOUBLE, ROOT, conform, run_on_host, start, write
 
 
 def snapshot(root):
@@ -38,7 +38,7 @@ def test_new_adds_a_problem_to_a_port(toy):
     before = snapshot(write(toy, {"expected/more/expected.yaml": expected, "data/more/a.txt": ""}))
     assert conform("new", "good", "--problem", "more", "--suite", toy).status == 0
     assert snapshot(toy).items() >= before.items()
-    assert (toy / "implementations/good/more/main.sh").exists()
+    assert (toy / "implementations/good/more/main.sh").read_text() == DOUBLE
 
 
 def test_init_writes_a_working_suite_and_never_overwrites(tmp_path):

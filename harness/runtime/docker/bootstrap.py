@@ -36,7 +36,8 @@ RUN export DEBIAN_FRONTEND=noninteractive && cd /debs && ln -s mawk /usr/bin/awk
  && for name in base-passwd base-files dpkg libc6 perl-base mawk debconf; \\
     do dpkg --force-depends --install "$name"_*.deb || exit; done \\
  && dpkg --force-depends --unpack *.deb && dpkg --force-depends --configure --pending \\
- && apt-get check && cd /usr/share && rm -rf /debs doc/* info/* locale/* man/*
+ && apt-get check && cd /usr/share && rm -rf /debs doc/* info/* locale/* man/* \\
+ && mkdir -p man/man1 man/man7
 
 FROM scratch
 COPY --from=seed / /

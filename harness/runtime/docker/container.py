@@ -22,6 +22,7 @@ from docker.types import LogConfig, Ulimit
 from harness.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
 from harness.runtime.docker import owners
 from harness.runtime.docker.engine import Api, lost
+from harness.suite.spec import PortSpec
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
 USER = "65534:65534"
@@ -43,8 +44,8 @@ def raw_socket(attached: object) -> socket.socket:
 
 
 class Container:
-    def __init__(self, api: Api, image: str, memory: int) -> None:
-        self._api, self._memory = api, memory
+    def __init__(self, api: Api, image: str, spec: PortSpec) -> None:
+        self._api, self._memory = api, (memory := spec.memory)
         self._buffer = bytearray()
         self.usable = False
         # Scratch space counts as memory, so it must fill up first.
@@ -54,7 +55,9 @@ class Container:
             entrypoint=["sh", "-c", DRIVER],
             user=USER,
             working_dir="/tmp",
-            hostname="conform",
+            hostname="localhost",
+            # Loopback is up either way. Writing /etc/hosts for a server doubles the time to start.
+            network_disabled=not spec.setup,
             environment=ENVIRONMENT,
             use_config_proxy=False,
             stdin_open=True,

@@ -6,6 +6,7 @@ from contextlib import suppress
 from harness.errors import EngineError
 from harness.runtime.docker.container import Container
 from harness.runtime.docker.engine import Api, engine_faults
+from harness.suite.spec import PortSpec
 
 PATIENCE = 10
 
@@ -18,13 +19,13 @@ class Fleet:
         self._busy = 0
         self._closed = False
 
-    def create(self, image: str, memory: int) -> Container:
+    def create(self, image: str, spec: PortSpec) -> Container:
         with self._changed:
             if self._closed:
                 raise InterruptedError
             self._busy += 1
         try:
-            container = Container(self._api, image, memory)
+            container = Container(self._api, image, spec)
             with self._changed:
                 self._live.add(container)
             if self._closed:

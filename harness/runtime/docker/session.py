@@ -84,7 +84,7 @@ class DockerSession:
             self._runtime.fleet.remove(container)
 
     def _start(self, shop: Workshop) -> Container:
-        container = self._container = self._runtime.fleet.create(shop.image, self._port.spec.memory)
+        container = self._container = self._runtime.fleet.create(shop.image, self._port.spec)
         _require(container.start(), Stage.IMAGE)
         self._chore(container, "mkdir /tmp/work")
         if shop.version is None and (command := self._port.spec.version):
@@ -122,6 +122,7 @@ class DockerSession:
         built = container.step(f"launch_and_sweep {quote(command)}", limit)
         self._runtime.progress.activity(self._port.name, None)
         _require(built, Stage.BUILD)
+        self._runtime.progress.warnings(self._port.name, built)
         # The archive is only ever unpacked in another container, never on the host.
         archive = tempfile.TemporaryFile()  # noqa: SIM115 - the Blob owns it
         saved = container.step("(cd /tmp && ls -A | tar -cf - -T -)", sink=archive)

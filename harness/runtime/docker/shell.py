@@ -32,7 +32,7 @@ def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
         shop = runtime.workshop(port)
         if isinstance(shop, Outcome):
             raise _cannot(port, "image", shop)
-        container = runtime.fleet.create(shop.image, port.spec.memory)
+        container = runtime.fleet.create(shop.image, port.spec)
         if not (started := container.start()).succeeded:
             raise _cannot(port, "image", started)
         data = {f"data/{case.path.name}": case.content for case in problem.cases.values()}
@@ -53,7 +53,9 @@ def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
                     )
                     break
     example = run_command(port, f"/tmp/{next(iter(data))}")
-    runtime.progress.notice(f"Changes here are not saved. The data is in /tmp/data. Try: {example}")
+    runtime.progress.notice(
+        f"This is a copy, after `build` and `setup`; nothing is saved. Try: {example}"
+    )
     return container
 
 
