@@ -6,7 +6,8 @@ min_version: "1.11"
 # machine code only for packages, so the build wraps the program in one, cached in this folder.
 build: |
   echo 'module Program; include("main.jl"); precompile(main, (Vector{String},)); end' > Program.jl
-  JULIA_DEPOT_PATH="$PWD:" JULIA_LOAD_PATH="$PWD:@stdlib" julia --startup-file=no -e 'using Program'
+  JULIA_DEPOT_PATH="$PWD:" JULIA_LOAD_PATH="$PWD:@stdlib" julia --startup-file=no \
+    -e 'Base.compilecache(Base.identify_package("Program"))'
 run: >-
   JULIA_DEPOT_PATH="$PWD:" JULIA_LOAD_PATH="$PWD:@stdlib" OPENBLAS_NUM_THREADS=1
   julia --startup-file=no -e 'using Program: main' {data}

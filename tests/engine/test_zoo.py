@@ -5,7 +5,17 @@ import os
 
 import pytest
 
-from tests.support import DOCKERFILE, DOUBLE, Call, add_port, on_second_case, start, toy_suite
+from tests.support import (
+    DOCKERFILE,
+    DOUBLE,
+    Call,
+    add_port,
+    on_second_case,
+    run,
+    start,
+    toy_suite,
+    write,
+)
 
 FILL = "cat /dev/zero >/tmp/a; cat /dev/zero >b; cat /dev/zero >/dev/shm/c"
 FORGE = r"""for f in /proc/[0-9]*/fd/1; do printf '%032d 0 0\ndouble 7\n' 0 >$f; done 2>/dev/null"""
@@ -150,3 +160,11 @@ def test_the_run_ends_with_status_1_a_clean_terminal_and_nothing_left(zoo, conta
     assert zoo.status == 1
     assert "\x1b" not in zoo.out
     assert containers(zoo.pid) == []
+
+
+def test_cases_that_leave_no_trace_share_one_copy_of_the_program(toy):
+    add_port(toy, "good", f"stat -c %z main.sh >&2\n{DOUBLE}")
+    write(toy, {"data/toy/first.txt": "100" + "\n" * 100_000})
+    done = run(toy, "good", "--jobs", "1")
+    assert done.statuses("good") == ["pass"] * 3
+    assert len({result["log"] for result in done.results}) == 1

@@ -56,7 +56,8 @@ wipe() {
 unpack() { head -c "$1" | tar -xmf - -C /tmp || exit; }
 receive() { head -c "$1" >"$2" || exit; }
 
-list_files() { TZ=UTC0 ls -lARn --full-time /tmp /dev/shm; }
+# With -c, the time is one that a program cannot set back.
+list_files() { TZ=UTC0 ls -lARnc --full-time /tmp /dev/shm; }
 
 list_daemons() {
     for file in /proc/[0-9]*/stat; do

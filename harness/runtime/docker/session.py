@@ -147,7 +147,8 @@ class DockerSession:
             return None
         if self._port.spec.setup:  # a server's files change by design; its room must not run out
             return re.sub(r".* (\d+)%.*", lambda df: str(int(df[1]) > 75), sent.stdout)
-        return re.sub(rf"(?m)^(total .*|-rw-r--r-- .* {re.escape(name)})$", "", sent.stdout)
+        others = re.sub(rf"(?m)^(total .*|-rw-r--r-- .* {re.escape(name)})$", "", sent.stdout)
+        return re.sub(" +", " ", others)  # ls pads its columns to fit the case's file
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:
