@@ -34,7 +34,8 @@ class Cell(NamedTuple):
 
 def plain_columns(
     columns: Mapping[str, list[Cell]], table: TableSpec, separator: str
-) -> list[list[str]]:
+) -> dict[str, dict[str, str]]:
+    """For each column, the plain form of each text in it."""
     for cells in columns.values():
         for cell in cells:
             if not cell.text:
@@ -42,16 +43,16 @@ def plain_columns(
     numeric = (n for n, spec in table.columns.items() if spec.type != "text" and not spec.words)
     marks = {name: _possible_marks(columns[name]) for name in numeric}
     shared = set(".,").intersection(*marks.values())
-    plain = []
+    plain = {}
     for name, cells in columns.items():
         spec = table.columns[name]
         if spec.words:
-            plain.append([_word(cell, spec.words) for cell in cells])
+            plain[name] = {cell.text: _word(cell, spec.words) for cell in cells}
         elif name in marks:
             mark = _decimal_mark(cells, shared or marks[name], separator)
-            plain.append([_number(cell, mark, spec) for cell in cells])
+            plain[name] = {cell.text: _number(cell, mark, spec) for cell in cells}
         else:
-            plain.append([_text(cell) for cell in cells])
+            plain[name] = {cell.text: _text(cell) for cell in cells}
     return plain
 
 

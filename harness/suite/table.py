@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from harness.errors import DataError
@@ -22,9 +22,10 @@ def plain_table(content: bytes, table: TableSpec) -> bytes:
     text = content.decode("utf-8-sig", "replace")
     separator, header, rows = _find_header(text, table)
     positions = _positions(header, table)
-    columns: dict[str, list[Cell]] = {name: [] for name in positions}
-    for seen, (number, cells) in enumerate(rows, 1):
-        if seen > table.max_rows:
+    numbers: list[int] = []
+    body: list[list[str]] = []
+    for number, cells in rows:
+        if len(body) == table.max_rows:
             message = f"row {number}: too many rows; the most is {table.max_rows:,}"
             raise DataError(message, "Use a part of the table.")
         if any(cells[len(header) :]):
@@ -32,12 +33,22 @@ def plain_table(content: bytes, table: TableSpec) -> bytes:
                 f"row {number} has {len(cells)} cells, but the header has {len(header)}",
                 f"Put quotes around a cell that holds {separator!r}, such as a decimal comma.",
             )
-        for name, position in positions.items():
-            columns[name].append(Cell(number, name, "".join(cells[position : position + 1])))
-    if not any(columns.values()):
+        cells += [""] * (len(header) - len(cells))
+        numbers.append(number)
+        body.append([cells[position] for position in positions.values()])
+    if not body:
         raise DataError("there are no rows below the header", "Add some.")
-    lines = [tuple(columns), *zip(*plain_columns(columns, table, separator), strict=True)]
-    return "".join(",".join(line) + "\n" for line in lines).encode()
+    columns = dict(zip(positions, zip(*body, strict=True), strict=True))
+    distinct = {name: _distinct(name, texts, numbers) for name, texts in columns.items()}
+    plain = plain_columns(distinct, table, separator)
+    lines = zip(*(map(plain[name].__getitem__, columns[name]) for name in columns), strict=True)
+    return ("\n".join(map(",".join, [columns, *lines])) + "\n").encode()
+
+
+def _distinct(column: str, texts: Sequence[str], rows: list[int]) -> list[Cell]:
+    """The first cell with each text. Values repeat, and reading one is the costly part."""
+    first_rows = dict(zip(reversed(texts), reversed(rows), strict=True))
+    return [Cell(first_rows[text], column, text) for text in dict.fromkeys(texts)]
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
