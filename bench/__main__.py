@@ -84,10 +84,13 @@ def whole_suite(suite: Path, scratch: Path) -> Iterator[Row]:
 def many_cases(scratch: Path) -> Iterator[Row]:
     suite = suites.of_c(scratch / "200", ports=1, cases=200)
     project = write_project(suite, scratch / "peer-200")
-    peer = min(glotter(project).seconds, glotter(project, "--parallel").seconds)
-    ours = median(lambda: cold(suite)).seconds
-    found = f"{ours:.2f} s against {peer:.1f} s: {peer / ours:.1f} times faster"
-    yield "one compiled port, 200 cases", "8 times faster", found, peer / ours >= 8
+    conform(suite)
+    for work, mode in ("one compiled port, 200 cases", ()), ("the same", ("--parallel",)):
+        peer = glotter(project, *mode).seconds
+        ours = median(lambda: conform(suite, "--no-cache")).seconds
+        found = f"{ours:.2f} s against {peer:.1f} s: {peer / ours:.1f} times faster"
+        target = f"8 times faster than `{' '.join(['glotter test', *mode])}`"
+        yield work, target, found, peer / ours >= 8
 
 
 def growth(scratch: Path, what: str, small: tuple[int, int], large: tuple[int, int]) -> Row:

@@ -77,7 +77,7 @@ def _kit(port: Port, problem: Problem) -> bytes:
     build, run = spec.build or "true", run_command(port, "CASE").replace("CASE", '"/src/$1.csv"')
     if spec.setup:  # servers refuse to run as root, which is how glotter2 runs everything
         unprivileged = "setpriv --reuid 65534 --regid 65534 --clear-groups sh -c"
-        build += f"\n{unprivileged} {shlex.quote(spec.setup)} >/tmp/setup.log 2>&1"
+        build = f"{unprivileged} {shlex.quote(f'{build} && {spec.setup}')} >/tmp/setup.log 2>&1"
         run = f'{unprivileged} {shlex.quote(run)} sh "$1"'
     return pack(
         [

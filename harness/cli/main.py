@@ -1,5 +1,6 @@
 """The `conform` command, and the one place where errors become messages and exit statuses."""
 
+import gc
 import importlib
 import io
 import os
@@ -91,7 +92,9 @@ def main() -> NoReturn:
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    gc.set_threshold(100_000)  # by default, a tenth of a short run goes on looking for cycles
     status = call()
+    gc.freeze()
     if status > Exit.WRONG_CALL:
         # Workers may still be blocked on the engine, holding locks that a normal exit waits for.
         sys.stdout.flush()

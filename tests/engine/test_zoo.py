@@ -2,6 +2,7 @@
 
 import json
 import os
+from hashlib import sha256
 
 import pytest
 
@@ -40,6 +41,12 @@ MISDEEDS = {
     "fills-scratch-quietly": (FILL, "pass"),
     "locks-scratch": ("mkdir /tmp/d; cat /dev/zero >/tmp/d/a; chmod 0 /tmp/d", "pass"),
     "rewrites-itself": ("rm main.sh; echo 'echo double 7' >main.sh", "pass"),
+    "backdates-itself": (
+        "t=$(stat -c %y main.sh); x=$(sed 's/n . 2/n * 3/' main.sh); echo double 40\n"
+        """echo "$x" >main.sh; touch -d "$t" main.sh; exit""",
+        "pass",
+    ),
+    "locks-the-data": ("""echo double 40; chmod 200 "$1"; exit""", "pass"),
     "redirects-the-data": ("""echo double 40; ln -sf /dev/null "$1"; exit""", "pass"),
     "floods": ("yes", "bad-output"),
     "floods-one-line": ("cat /dev/zero", "bad-output"),
@@ -62,6 +69,8 @@ BESIDE_A_SERVER = [
     "leaves-a-talker",
     "kills-everything",
 ]
+# Where du cannot show times, as in BusyBox, ls looks for traces.
+WITHOUT_DU = ["backdates-itself", "fills-scratch-quietly", "redirects-the-data"]
 SERVER = "setup: sleep 600 & echo $! >/tmp/pid\n"
 NEEDS_ROOM = "head -c 1000000 /dev/zero >/tmp/room && rm /tmp/room || exit 9\n"
 UNBUILDABLE = {
@@ -100,6 +109,9 @@ def zoo(tmp_path_factory, base):
         if name in BESIDE_A_SERVER:
             program = f'kill -0 "$(cat /tmp/pid)" || exit 8\n{NEEDS_ROOM}{on_second_case(misdeed)}'
             add_port(root, f"server-{name}", program, limits + SERVER)
+        if name in WITHOUT_DU:
+            program = NEEDS_ROOM + on_second_case(misdeed)
+            add_port(root, f"ls-{name}", program, limits, DOCKERFILE + "RUN rm /usr/bin/du\n")
     for name, (settings, dockerfile, _) in UNBUILDABLE.items():
         add_port(root, name, settings=settings, dockerfile=dockerfile)
     add_port(root, "borrows", settings="toolchain: good\n", dockerfile=None)
@@ -132,9 +144,11 @@ def zoo(tmp_path_factory, base):
     return done
 
 
-@pytest.mark.parametrize("port", [*MISDEEDS, *(f"server-{name}" for name in BESIDE_A_SERVER)])
+@pytest.mark.parametrize(
+    "port", [*MISDEEDS, *(f"server-{n}" for n in BESIDE_A_SERVER), *(f"ls-{n}" for n in WITHOUT_DU)]
+)
 def test_a_misdeed_gets_its_status_and_spoils_no_other_case(zoo, port):
-    _, status = MISDEEDS[port.removeprefix("server-")]
+    _, status = MISDEEDS[port.removeprefix("server-").removeprefix("ls-")]
     assert zoo.statuses(port) == ["pass", status, "pass"], zoo.result(port, "second")
 
 
@@ -162,9 +176,38 @@ def test_the_run_ends_with_status_1_a_clean_terminal_and_nothing_left(zoo, conta
     assert containers(zoo.pid) == []
 
 
-def test_cases_that_leave_no_trace_share_one_copy_of_the_program(toy):
-    add_port(toy, "good", f"stat -c %z main.sh >&2\n{DOUBLE}")
+@pytest.mark.parametrize("step", ["", "RUN rm /usr/bin/du\n"])
+def test_cases_that_leave_no_trace_share_one_copy_of_the_program(toy, step):
+    add_port(toy, "good", f"stat -c %z main.sh >&2\n{DOUBLE}", dockerfile=DOCKERFILE + step)
     write(toy, {"data/toy/first.txt": "100" + "\n" * 100_000})
     done = run(toy, "good", "--jobs", "1")
     assert done.statuses("good") == ["pass"] * 3
     assert len({result["log"] for result in done.results}) == 1
+
+
+def test_data_of_any_bytes_and_size_arrives_as_it_is(tmp_path):
+    text = bytes(range(32, 127)).replace(b"\\", b"")
+    files = [b"", b"\n\n", b"-n", text, b"a\\nb\\c", b"%s '\n$(x)", bytes(range(256)), text * 99]
+    cases = {
+        f"c{n}": {"data": f"{n}.bin", "metrics": {"sum": int(sha256(file).hexdigest()[:12], 16)}}
+        for n, file in enumerate(files)
+    }
+    write(tmp_path, {f"data/toy/{n}.bin": file for n, file in enumerate(files)})
+    write(tmp_path, {"expected/toy/expected.yaml": json.dumps({"cases": cases})})
+    add_port(tmp_path, "hashes", 'echo "sum $((0x$(sha256sum <"$1" | head -c 12)))"')
+    assert run(tmp_path).statuses("hashes") == ["pass"] * len(files)
+
+
+@pytest.mark.parametrize(
+    ("build", "status", "words"),
+    [
+        ("chmod +x main.sh", "pass", ""),
+        ("rm main.sh", "crash", "status 127"),
+        ("true", "crash", "status 126"),
+        ("echo 'kill -SEGV $$' >main.sh; chmod +x main.sh", "crash", "SIGSEGV"),
+    ],
+)
+def test_a_plain_call_ends_as_it_would_in_a_shell(toy, build, status, words):
+    add_port(toy, "good", settings=f"build: {build}\nrun: ./main.sh {{data}}\n")
+    result = run(toy).result("good", "first")
+    assert (result["status"], words in result["message"]) == (status, True)

@@ -30,12 +30,18 @@ ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
 MOST_PROCESSES = 512
 MOST_SCRATCH = 512 * 2**20
 _MARK_BYTES = 64
+_PLAIN_CALL = re.compile(r"\./[\w./-]+( [\w./-]+)*", re.ASCII)
 _UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
 
 
 def quote(text: str) -> str:
     """One word for the driver, on one line."""
     return shlex.quote(text).replace("\n", "'\"$newline\"'")
+
+
+def program_words(command: str) -> str:
+    """What `launch` takes. As in make, a plain call of a file is spared the start of a shell."""
+    return command if _PLAIN_CALL.fullmatch(command) else f"sh -c {quote(command)}"
 
 
 def raw_socket(attached: object) -> socket.socket:

@@ -4,7 +4,7 @@
 newline='
 '
 exec 3<&0
-# Loading a locale is a good part of the time that `head` and `ls` take, once for each case.
+# Loading a locale is a good part of the time that a small tool takes, once for each case.
 own_locale=${LC_ALL-}
 export LC_ALL=C
 
@@ -19,7 +19,7 @@ mark() {
     echo "$1" >&2
 }
 
-# Runs one of the port's commands. The harness is silent meanwhile, so a read that returns means
+# Runs a program with its arguments. The harness is silent meanwhile, so a read that returns means
 # that it died. If memory runs out, the kernel is told to pick the command.
 launch() {
     { read -r _ <&3; kill -9 -1; } >/dev/null 2>&1 &
@@ -27,7 +27,7 @@ launch() {
     (
         { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
         LC_ALL=$own_locale && [ "$LC_ALL" ] || unset LC_ALL
-        cd /tmp/work && exec sh -c "$1"
+        cd /tmp/work && exec "$@"
     ) </dev/null 3<&-
     status=$?
     { kill -9 $watchdog; wait $watchdog; } 2>/dev/null
@@ -35,14 +35,14 @@ launch() {
 }
 
 launch_and_sweep() {
-    launch "$1"
+    launch "$@"
     { kill -9 -1; } 2>/dev/null
     return $status
 }
 
 # What a set-up leaves running must not write into the output of later steps.
 launch_and_leave() {
-    launch "$1" >/tmp/.setup.log 2>&1
+    launch "$@" >/tmp/.setup.log 2>&1
     tail -c 65536 /tmp/.setup.log >&2
     return $status
 }
@@ -56,8 +56,13 @@ wipe() {
 unpack() { head -c "$1" | tar -xmf - -C /tmp || exit; }
 receive() { head -c "$1" >"$2" || exit; }
 
-# With -c, the time is one that a program cannot set back.
-list_files() { TZ=UTC0 ls -lARnc --full-time /tmp /dev/shm; }
+is_plain() { [ -f "$1" ] && [ -r "$1" ] && [ ! -L "$1" ]; }
+
+# A program cannot set ctime back. du starts in half the time of ls, but BusyBox's has no --time.
+list_files() {
+    TZ=UTC0 du -abl --time=ctime --time-style=full-iso /tmp /dev/shm 2>/dev/null ||
+        TZ=UTC0 ls -lARnc --full-time /tmp /dev/shm
+}
 
 list_daemons() {
     for file in /proc/[0-9]*/stat; do

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from harness.files import pack
 from harness.outcome import Ending, Outcome, Stage
 from harness.plan.jobs import Job
-from harness.runtime.docker.container import Container, quote
+from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_faults, lost
 from harness.runtime.docker.workshop import Workshop
 from harness.runtime.interface import run_command, version_line
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from harness.runtime.docker.runtime import DockerRuntime
 
 _TOOLS = "sh, df, head, ls, mkdir, rm, tail and tar"
+# Up to this size, the driver reads a file itself sooner than it could start `head`.
+_SHORT_TEXT = re.compile(rb"[\n -\[\]-~]{0,4096}")
 
 
 class CannotRunError(Exception):
@@ -48,7 +50,7 @@ class DockerSession:
                 self._discard()
                 return outcome
             launch = "launch" if self._port.spec.setup else "launch_and_sweep"
-            command = quote(run_command(self._port, f"/tmp/{job.file_name}"))
+            command = program_words(run_command(self._port, f"/tmp/{job.file_name}"))
             limit = self._runtime.options.case_limit(self._port)
             outcome = container.step(f"{launch} {command}", limit)
             if not container.usable:
@@ -88,7 +90,7 @@ class DockerSession:
         _require(container.start(), Stage.IMAGE)
         self._chore(container, "mkdir /tmp/work")
         if shop.version is None and (command := self._port.spec.version):
-            asked = container.step(f"launch_and_sweep {quote(command)}", 60)
+            asked = container.step(f"launch_and_sweep {program_words(command)}", 60)
             shop.version = version_line(asked)
             if container.usable:
                 shop.keep_version()
@@ -114,12 +116,14 @@ class DockerSession:
                 if spec.build:
                     self._build(shop, container, problem, spec.build)
         if spec.setup:
-            _require(container.step(f"launch_and_leave {quote(spec.setup)}", limit), Stage.SETUP)
+            _require(
+                container.step(f"launch_and_leave {program_words(spec.setup)}", limit), Stage.SETUP
+            )
 
     def _build(self, shop: Workshop, container: Container, problem: str, command: str) -> None:
         limit = self._runtime.options.build_limit(self._port)
         self._runtime.progress.activity(self._port.name, f"compiling {problem}")
-        built = container.step(f"launch_and_sweep {quote(command)}", limit)
+        built = container.step(f"launch_and_sweep {program_words(command)}", limit)
         self._runtime.progress.activity(self._port.name, None)
         _require(built, Stage.BUILD)
         self._runtime.progress.warnings(self._port.name, built)
@@ -142,13 +146,21 @@ class DockerSession:
         """Sends the case's file, and describes all else that a case could have changed."""
         name, content = job.file_name, job.case.content
         survey = "list_daemons" if self._port.spec.setup else "list_files"
-        sent = container.step(f"receive {len(content)} /tmp/{quote(name)}; {survey}", 20, [content])
+        path = quote(f"/tmp/{name}")
+        if _SHORT_TEXT.fullmatch(content):
+            text = content.decode().replace("\n", r"\n")
+            write, payload = f"printf %b {quote(text)} >{path}", []
+        else:
+            write, payload = f"receive {len(content)} {path}", [content]
+        sent = container.step(f"{write} && is_plain {path} && {survey}", 20, payload)
         if not sent.succeeded:
             return None
         if self._port.spec.setup:  # a server's files change by design; its room must not run out
             return re.sub(r".* (\d+)%.*", lambda df: str(int(df[1]) > 75), sent.stdout)
-        others = re.sub(rf"(?m)^(total .*|-rw-r--r-- .* {re.escape(name)})$", "", sent.stdout)
-        return re.sub(" +", " ", others)  # ls pads its columns to fit the case's file
+        # Without the lines of du or ls that the case's file changes, or the padding that it sets.
+        file = re.escape(name)
+        own = rf"(?m)^(.*\t/(dev/shm|tmp|tmp/{file})|total .*|-rw-r--r-- .* {file})$"
+        return re.sub(" +", " ", re.sub(own, "", sent.stdout))
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:

@@ -17,7 +17,7 @@ from docker.utils.socket import next_frame_header, read_exactly
 from harness.errors import EngineError
 from harness.files import File, pack
 from harness.outcome import Outcome
-from harness.runtime.docker.container import Container, quote, raw_socket
+from harness.runtime.docker.container import Container, program_words, raw_socket
 from harness.runtime.docker.engine import Api, engine_faults
 from harness.runtime.docker.runtime import DockerRuntime
 from harness.runtime.interface import run_command
@@ -44,7 +44,7 @@ def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
         for stage, command in (("build", port.spec.build), ("set-up", port.spec.setup)):
             if command:
                 limit = runtime.options.build_limit(port)
-                done = container.step(f"launch_and_leave {quote(command)}", limit)
+                done = container.step(f"launch_and_leave {program_words(command)}", limit)
                 if not container.usable:
                     raise _cannot(port, stage, done)
                 if not done.succeeded:
