@@ -90,7 +90,7 @@ def summary(results: Results) -> str:
     if known := statuses[Status.KNOWN_FAILURE]:
         parts.append(count(known, "known failure"))
     if reused := sum(result.cached for result in results.results):
-        parts.append(f"{reused:,} from the cache")
+        parts.append(f"{reused:,} cached")
     ran = len(ports) - skipped
     if broken := sum(status.failed for status in ports):
         line = f"{broken} of {count(ran, 'port')} {'does' if broken == 1 else 'do'} not conform"

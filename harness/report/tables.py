@@ -30,9 +30,12 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
         terminal.line()
         terminal.line(MARKS[result.status], " ", (failures.headline(result), "bold"))
         for line in failures.details(result):
-            terminal.line((f"  {line}", "cyan" if line.startswith("→") else ""))
+            if line.startswith("→"):
+                terminal.sentence(line, "cyan")
+            else:
+                terminal.line(f"  {line}")
         if others:
-            terminal.line((f"  {failures.also(others)}", "dim"))
+            terminal.sentence(failures.also(others), "dim")
     if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
         terminal.line()
         for result in known:

@@ -1,6 +1,7 @@
 """The terminal: live progress, and lines of styled text. The only module that imports rich."""
 
 import os
+import textwrap
 import threading
 import time
 from collections import Counter
@@ -36,6 +37,12 @@ class Terminal:
     def line(self, *pieces: Piece) -> None:
         """Nothing printed here is read as markup, or can steer a terminal or a CI log."""
         self.console.print(_text(*pieces))
+
+    def sentence(self, text: str, style: str) -> None:
+        """Indented, and on a screen wrapped between words. A log keeps one line, for grep."""
+        screen = self.console.is_terminal
+        lines = textwrap.wrap(text, max(30, self.width - 4), break_on_hyphens=False)
+        self.line(("  " + ("\n    ".join(lines) if screen else text), style))
 
     def lines(self) -> Progress:
         return _Lines(self)

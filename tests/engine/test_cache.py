@@ -30,7 +30,7 @@ def test_a_rerun_starts_no_container_and_says_that_it_reused_results(toy, monkey
     write(toy, {"implementations/good/toy/notes.md": "Notes are not sources."})
     monkeypatch.setattr(Fleet, "create", None)
     done = run(toy)
-    assert (done.status, cached(done), "3 from the cache" in done.out) == (0, [True] * 3, True)
+    assert (done.status, cached(done), "3 cached" in done.out) == (0, [True] * 3, True)
     assert done.document["ports"]["good"]["version"] == "Shell 1.0"
 
 
