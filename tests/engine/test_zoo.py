@@ -211,3 +211,9 @@ def test_a_plain_call_ends_as_it_would_in_a_shell(toy, build, status, words):
     add_port(toy, "good", settings=f"build: {build}\nrun: ./main.sh {{data}}\n")
     result = run(toy).result("good", "first")
     assert (result["status"], words in result["message"]) == (status, True)
+
+
+def test_a_program_that_stalls_with_its_memory_full_is_out_of_memory(toy):
+    stall = "exec perl -e 'vec($x, 129e6, 8) = 1; sleep 600'"
+    add_port(toy, "good", on_second_case(stall), "memory: 128m\ntimeout: 5\n")
+    assert run(toy).statuses("good") == ["pass", "out-of-memory", "pass"]

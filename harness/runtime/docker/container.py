@@ -29,6 +29,7 @@ USER = "65534:65534"
 ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
 MOST_PROCESSES = 512
 MOST_SCRATCH = 512 * 2**20
+MEMORY_IS_FULL = 0.95
 _MARK_BYTES = 64
 _PLAIN_CALL = re.compile(r"\./[\w./-]+( [\w./-]+)*", re.ASCII)
 _UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
@@ -130,7 +131,7 @@ class Container:
             self._send(payload, limit)
             outcome = self._collect(token, outputs, began + limit, sink)
         except TimeoutError:
-            outcome = Outcome.timed_out(limit)
+            outcome = self._overdue(limit)
         except EOFError:
             outcome = self._autopsy()
         seconds = time.monotonic() - began
@@ -198,6 +199,15 @@ class Container:
 
     def _out_of_memory(self) -> Outcome:
         detail = f"used more than its {self._memory / 2**20:g} MiB of memory"
+        return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
+
+    def _overdue(self, limit: float) -> Outcome:
+        """At the memory limit, the kernel may keep paging a program's code and never kill it."""
+        memory = self._api.stats(self.id, stream=False, one_shot=True).get("memory_stats", {})
+        files = (memory.get("stats", {}).get(kind, 0) for kind in ("active_file", "inactive_file"))
+        if memory.get("usage", 0) - sum(files) < MEMORY_IS_FULL * self._memory:
+            return Outcome.timed_out(limit)
+        detail = f"filled its {self._memory / 2**20:g} MiB of memory and did not finish"
         return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
 
     def _autopsy(self) -> Outcome:
