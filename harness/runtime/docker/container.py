@@ -197,8 +197,8 @@ class Container:
         del self._buffer[:length]
         return taken
 
-    def _out_of_memory(self) -> Outcome:
-        detail = f"used more than its {self._memory / 2**20:g} MiB of memory"
+    def _out_of_memory(self, how: str = "used more than its {}") -> Outcome:
+        detail = how.format(f"{self._memory / 2**20:g} MiB of memory")
         return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
 
     def _overdue(self, limit: float) -> Outcome:
@@ -207,8 +207,7 @@ class Container:
         files = (memory.get("stats", {}).get(kind, 0) for kind in ("active_file", "inactive_file"))
         if memory.get("usage", 0) - sum(files) < MEMORY_IS_FULL * self._memory:
             return Outcome.timed_out(limit)
-        detail = f"filled its {self._memory / 2**20:g} MiB of memory and did not finish"
-        return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
+        return self._out_of_memory("filled its {} and did not finish")
 
     def _autopsy(self) -> Outcome:
         """The stream closed early. Only a death from inside is the port's doing."""
