@@ -26,7 +26,6 @@ audit: .venv/installed ## Check that the expected values are current and catch e
 	$(BIN)/conform audit
 
 report: .venv/installed-site ## Check every port and write the site into site/
-	@rm -f results.json
 	@$(BIN)/conform run --runtime auto --json results.json $(PORTS) $(ARGS) >/dev/null || [ -f results.json ]
 	@$(BIN)/conform report results.json --html site
 
@@ -42,11 +41,11 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Conform needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+.venv/installed: pyproject.toml harness/pytest_plugin.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-%: pyproject.toml | $(BIN)/pip
+.venv/installed-%: pyproject.toml harness/pytest_plugin.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/installed
 

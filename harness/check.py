@@ -8,10 +8,11 @@ from itertools import chain
 from pathlib import Path
 
 from harness.files import digest, shown
-from harness.judge.verdict import judge
+from harness.history import History
+from harness.judge.hints import hints
 from harness.oracle.diagnosis import Printed, diagnose
 from harness.outcome import Outcome, Stage
-from harness.plan.jobs import Job
+from harness.plan.jobs import Job, Plan
 from harness.results import PortInfo, Result, Results, Status, in_order
 from harness.runtime.choice import open_runtime
 from harness.runtime.interface import Options, Progress, Runtime
@@ -27,7 +28,7 @@ def open_checker(
 ) -> Iterator["Checker"]:
     store = Store()
     with closing(open_runtime(runtime, options, store, progress)) as opened:
-        yield Checker(suite, opened, store, progress)
+        yield Checker(suite, opened, store, progress, may_skip=runtime == "host")
     store.trim()
 
 
@@ -37,9 +38,11 @@ class Checker:
     runtime: Runtime
     store: Store
     progress: Progress
+    may_skip: bool
+    """Whether a port that was not named may go unchecked for want of its toolchain."""
 
-    def check(self, jobs: Sequence[Job]) -> Results:
-        return self.gather(self.explain(self.judge(jobs)))
+    def check(self, plan: Plan) -> Results:
+        return self.gather(plan, self.explain(self.judge(plan.jobs)))
 
     def judge(self, jobs: Sequence[Job]) -> dict[Job, Result]:
         """Stored outcomes are judged afresh; the other jobs run."""
@@ -47,19 +50,19 @@ class Checker:
         self.runtime.prepare(list(dict.fromkeys(job.port for job in jobs)))
         timings_key = digest("timings", self.suite.root, self.runtime.name)
         timings = {tuple(key): s for key, s in self.store.get_json(timings_key) or ()}
-        results, fresh = {}, []
+        history, results, fresh = History(self.store, self.runtime), {}, []
 
-        def recalled() -> Iterator[tuple[Job, Outcome]]:
-            for job in jobs:
-                if outcome := self.runtime.recall(job):
-                    yield job, outcome
-                else:
-                    fresh.append(job)
-            yield from Scheduler(self.runtime, fresh, timings).outcomes()
-
-        for job, outcome in recalled():
-            results[job] = self._with_leads(job, judge(job, outcome), outcome)
+        def finish(job: Job, result: Result, outcome: Outcome) -> None:
+            results[job] = self._with_leads(job, result, outcome)
             self.progress.finished(results[job])
+
+        for job in jobs:
+            if recalled := history.recall(job):
+                finish(job, *recalled)
+            else:
+                fresh.append(job)
+        for job, outcome in Scheduler(self.runtime, fresh, timings).outcomes():
+            finish(job, *history.record(job, outcome))
         if timed := {job.key: results[job].seconds for job in fresh if job.case.stored}:
             self.store.put_json(timings_key, list((timings | timed).items()))
         return results
@@ -71,13 +74,18 @@ class Checker:
             groups.setdefault(job.key[:2], {})[job] = result
         return list(chain.from_iterable(map(self._explain, groups.values())))
 
-    def gather(self, results: Iterable[Result]) -> Results:
+    def gather(self, plan: Plan, results: Iterable[Result]) -> Results:
         ordered = in_order(results)
-        ports = (self.suite.ports[name] for name in dict.fromkeys(r.port for r in ordered))
+        ports = [self.suite.ports[name] for name in dict.fromkeys(r.port for r in ordered)]
+        versions = {port: printable(self.runtime.version(port)) for port in ports}
         return Results(
             suite=self.suite.fingerprint,
             runtime=self.runtime.name,
-            ports={p.name: PortInfo(p.title, printable(self.runtime.version(p))) for p in ports},
+            shards=(plan.shard,) if plan.shard else (),
+            required=tuple(p.name for p in ports if p.name in plan.named or not self.may_skip),
+            broken={printable(name): error.told for name, error in plan.broken.items()},
+            left_out=plan.left_out,
+            ports={p.name: PortInfo(p.title, versions[p], p.fingerprint) for p in ports},
             results=ordered,
         )
 
@@ -90,7 +98,7 @@ class Checker:
             words += ["--runtime", self.runtime.name]
         if self.runtime.options.timeout:
             words += ["--timeout", f"{self.runtime.options.timeout:g}"]
-        return shlex.join(words)
+        return printable(shlex.join(words))
 
     def _with_leads(self, job: Job, result: Result, outcome: Outcome) -> Result:
         if not result.status.failed:
@@ -98,7 +106,13 @@ class Checker:
         log = f"--- standard output\n{outcome.stdout}\n--- standard error\n{outcome.stderr}\n"
         subject = job.key if outcome.stage is Stage.RUN else job.key[:2]
         path = self.store.keep_log("-".join(subject), printable(log))
-        return replace(result, log_file=path, repeat=self.repeat_command(job))
+        causes = hints(job, outcome, sandboxed=self.runtime.name != "host")
+        return replace(
+            result,
+            explanations=(*map(printable, causes), *result.explanations),
+            log_file=path and printable(path),
+            repeat=self.repeat_command(job),
+        )
 
     def _explain(self, group: dict[Job, Result]) -> Iterable[Result]:
         if all(result.status is not Status.MISMATCH for result in group.values()):
@@ -115,7 +129,7 @@ class Checker:
         ids = tuple(dict.fromkeys(finding.id for finding in findings if finding.id))
         sentences = tuple(printable(finding.sentence) for finding in findings)
         return [
-            replace(result, diagnosis=ids, explanations=sentences)
+            replace(result, diagnosis=ids, explanations=(*result.explanations, *sentences))
             if result.status is Status.MISMATCH and not all(m.ok for m in result.metrics)
             else result
             for result in group.values()

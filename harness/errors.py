@@ -10,8 +10,6 @@ class Exit(IntEnum):
     DOES_NOT_CONFORM = 1
     WRONG_CALL = 2
     COULD_NOT_RUN = 3
-    INTERRUPTED = 130
-    TERMINATED = 143
 
 
 class ConformError(Exception):
@@ -48,4 +46,4 @@ class EngineError(ConformError):
 
 
 class NoEngineError(EngineError):
-    """No engine answered in the first place."""
+    """No engine is installed here, and none is named."""

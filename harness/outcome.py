@@ -32,7 +32,6 @@ class Outcome:
     detail: str = ""
     """Completes "the program …" where the exit status does not tell the story."""
     stage: Stage = Stage.RUN
-    cached: bool = False
 
     @property
     def succeeded(self) -> bool:

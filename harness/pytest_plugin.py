@@ -28,6 +28,11 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("conform"):
-        from harness.pytest_items import Conformance
-
+        try:
+            from harness.pytest_items import Conformance
+        except ModuleNotFoundError as error:
+            raise pytest.UsageError(
+                f"--conform cannot load ({error}): does this project have its own `harness`?\n"
+                "hint: Call `pytest`, not `python -m pytest`, with --noconftest; or `conform run`."
+            ) from None
         config.pluginmanager.register(Conformance(config))

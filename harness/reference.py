@@ -1,4 +1,4 @@
-"""What a problem's reference.py is written against. docs/own-problem.md is the guide.
+"""What a problem's reference.py is written against.
 
 A reference defines `solve`, and any of the rest:
 

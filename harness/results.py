@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from pydantic_core import to_json
 
 from harness.errors import Exit, UsageError
 from harness.files import shown
+from harness.text import listing
 
 FORMAT = 1
 
@@ -63,6 +65,8 @@ class Result:
     """The whole log of a failure, on the machine that ran it."""
     repeat: str = ""
     """The command that repeats a failure."""
+    flaky: bool = False
+    """The same program on the same data has had another verdict too."""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -73,6 +77,16 @@ class Result:
 class PortInfo:
     name: str
     version: str = ""
+    sources: str = ""
+    """A fingerprint of the port's files."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Shard:
+    whole: str
+    """A fingerprint of the jobs that were split."""
+    total: int
+    index: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +99,15 @@ class Results:
     runtime: str = "docker"
     seed: int | None = None
     """Set by `conform fuzz`."""
+    merged: bool = False
+    """Set by `conform report`, for which every shard has to be there."""
+    shards: tuple[Shard, ...] = ()
+    required: tuple[str, ...] = ()
+    """The ports for which `not-run` is no skip."""
+    broken: dict[str, str] = field(default_factory=dict)
+    """The ports whose folders could not be loaded, and why."""
+    left_out: tuple[str, ...] = ()
+    """Sentences on what the suite itself keeps from being checked."""
     ports: dict[str, PortInfo] = field(default_factory=dict)
     results: tuple[Result, ...]
 
@@ -97,12 +120,40 @@ class Results:
             groups.setdefault(result.port, []).append(result)
         return groups
 
-    def exit(self, named: Iterable[str] = ()) -> Exit:
-        """`named` are the ports that the user asked for by name, which have to run."""
-        if any(result.status.failed for result in self.results):
+    def failing_ports(self) -> list[str]:
+        """A port must pass something, though in one shard it may meet known failures alone."""
+        failing, whole = [], not self.missing_shards()
+        for port, group in self.by_port().items():
+            statuses = {result.status for result in group}
+            unproven = whole and statuses == {Status.KNOWN_FAILURE}
+            if unproven or any(status.failed for status in statuses):
+                failing.append(port)
+        return failing
+
+    def missing_shards(self) -> list[str]:
+        """The first few of each split."""
+        missing, present = [], set(self.shards)
+        for whole, total in sorted({(shard.whole, shard.total) for shard in present}):
+            absent = (i for i in range(1, total + 1) if Shard(whole, total, i) not in present)
+            missing += [f"{index}/{total}" for index in islice(absent, 100)]
+        return missing
+
+    def gaps(self) -> list[str]:
+        """What was asked for and not checked."""
+        gaps = [f"{port} was not checked: {why}" for port, why in self.broken.items()]
+        skipped = {result.port for result in self.results if result.status is Status.NOT_RUN}
+        if unchecked := sorted(skipped.intersection(self.required)):
+            gaps.append(f"this machine could not run {listing(unchecked)}")
+        if self.merged and (missing := self.missing_shards()):
+            gaps.append(f"the results of shard {listing(missing)} are missing")
+        return gaps
+
+    def exit(self) -> Exit:
+        if self.broken:
+            return Exit.WRONG_CALL
+        if self.failing_ports():
             return Exit.DOES_NOT_CONFORM
-        skipped = [result.port for result in self.results if result.status is Status.NOT_RUN]
-        if len(skipped) == len(self.results) or set(skipped) & set(named):
+        if self.gaps() or all(result.status is Status.NOT_RUN for result in self.results):
             return Exit.COULD_NOT_RUN
         return Exit.CONFORMS
 
@@ -135,7 +186,8 @@ def read_results(path: Path) -> Results:
 def merge(paths: Sequence[Path]) -> Results:
     """The results of several runs of one suite, such as the jobs of a matrix."""
     parts = {path: read_results(path) for path in paths}
-    first = parts[paths[0]]
+    first, every = parts[paths[0]], parts.values()
+    seeds = {part.seed for part in every if part.seed is not None}
     merged: dict[tuple[str, str, str], Result] = {}
     ports: dict[str, PortInfo] = {}
     for path, part in parts.items():
@@ -144,20 +196,40 @@ def merge(paths: Sequence[Path]) -> Results:
                 f"{shown(paths[0])} and {shown(path)} were made from different suites",
                 "Their cases or expected values differ. Run both from the same commit.",
             )
+        for name, info in part.ports.items():
+            ports[name] = _merge_port(name, ports.get(name, info), info, path)
         for result in part.results:
-            earlier = merged.get(result.key)
-            if earlier is None or earlier.status is Status.NOT_RUN:
-                merged[result.key] = result
-            elif result.status not in (earlier.status, Status.NOT_RUN):
-                raise UsageError(
-                    f"{shown(path)} says {result.status} for {result.port} on {result.problem}/"
-                    f"{result.case}, but an earlier file says {earlier.status}",
-                    "Leave out the file that is out of date.",
-                )
-        ports |= {
-            name: info for name, info in part.ports.items() if info.version or name not in ports
-        }
-    runtime = " and ".join(sorted({part.runtime for part in parts.values()}))
+            if part.seed is not None and len(seeds) > 1:  # one name, but other data
+                result = replace(result, case=f"{result.case}@{part.seed}")
+            merged[result.key] = _merge_result(merged.get(result.key, result), result, path)
     return Results(
-        suite=first.suite, runtime=runtime, ports=ports, results=in_order(merged.values())
+        suite=first.suite,
+        runtime=" and ".join(sorted({part.runtime for part in every})),
+        seed=min(seeds) if len(seeds) == 1 else None,
+        merged=True,
+        shards=tuple(sorted({shard for part in every for shard in part.shards})),
+        required=tuple(sorted({port for part in every for port in part.required})),
+        broken={port: why for part in every for port, why in part.broken.items()},
+        left_out=tuple(dict.fromkeys(line for part in every for line in part.left_out)),
+        ports=ports,
+        results=in_order(merged.values()),
     )
+
+
+def _merge_port(name: str, earlier: PortInfo, later: PortInfo, path: Path) -> PortInfo:
+    if earlier.sources != later.sources:
+        message = f"{shown(path)} and an earlier file were made from different sources of {name}"
+        raise UsageError(message, "Leave out the file that is out of date.")
+    return later if later.version else earlier
+
+
+def _merge_result(earlier: Result, later: Result, path: Path) -> Result:
+    if earlier.status is Status.NOT_RUN:
+        return later
+    if later.status not in (earlier.status, Status.NOT_RUN):
+        raise UsageError(
+            f"{shown(path)} says {later.status} for {later.port} on {later.problem}/"
+            f"{later.case}, but an earlier file says {earlier.status}",
+            "Leave out the file that is out of date.",
+        )
+    return earlier

@@ -1,7 +1,13 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
-from tests.support import DOUBLE, toy_suite
+from harness.errors import EngineError
+from harness.runtime.docker import images
+from harness.runtime.docker.engine import connect
+from harness.runtime.interface import Progress
+from tests.support import DOUBLE, conform, lacking, toy_suite
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,3 +32,33 @@ def cache(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def toy(tmp_path):
     return toy_suite(tmp_path / "toy", good=DOUBLE)
+
+
+@pytest.fixture(scope="session")
+def engine():
+    try:
+        return connect()
+    except EngineError as error:
+        lacking(f"needs Docker: {error.message}")
+
+
+@pytest.fixture(scope="session")
+def base(engine, private_environment):
+    return images.Images(engine, Progress()).base
+
+
+@pytest.fixture(params=["host", "docker"])
+def runtime(request):
+    """The arguments that choose each runtime in turn."""
+    if request.param == "docker":
+        request.getfixturevalue("base")
+    return "--runtime", request.param
+
+
+@pytest.fixture
+def starter(tmp_path, monkeypatch):
+    """What `conform init` writes, less its Python port, as the current folder."""
+    conform("init", tmp_path)
+    shutil.rmtree(tmp_path / "implementations/python")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

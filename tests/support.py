@@ -48,6 +48,21 @@ def add_port(root, name, program=DOUBLE, settings="", dockerfile=DOCKERFILE):
     )
 
 
+def x_suite(root, metrics="{x: 1.5}", head="", **ports):
+    """One case, `a`, and a port for each thing to print."""
+    expected = f"{head}cases:\n  a:\n    data: a.txt\n    metrics: {metrics}\n"
+    write(root, {"expected/toy/expected.yaml": expected, "data/toy/a.txt": "1\n"})
+    for name, printed in ports.items():
+        add_port(root, name, f"echo '{printed}'\n")
+    return root
+
+
+def git(root, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    command = ["git", *identity, *arguments]
+    return subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+
+
 def on_second_case(misdeed):
     """A program that is right on the cases before and after the one where it misbehaves."""
     return f'if [ "$(cat "$1")" = 20 ]; then\n{misdeed}\nfi\n{DOUBLE}'

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from harness.cli import options
+from harness.cli.outputs import claim
 from harness.errors import Exit, UsageError
 from harness.files import write_whole
 from harness.plan.changes import affected_ports
@@ -17,7 +18,7 @@ from harness.report.terminal import Terminal
 from harness.results import Results, merge
 from harness.suite.loader import load_suite
 from harness.suite.models import Suite
-from harness.text import count
+from harness.text import count, listing
 
 MOST_JOBS = 256
 
@@ -33,7 +34,7 @@ MOST_JOBS = 256
 def matrix_command(since: str | None, suite: Path | None) -> None:
     """Print the ports as a GitHub Actions matrix."""
     loaded = load_suite(suite)
-    names = list(loaded.ports)
+    names = loaded.port_names
     if since:
         names, why = affected_ports(loaded, since)
         Terminal(stderr=True).line(why)
@@ -75,6 +76,7 @@ def report_command(
     A folder stands for every .json file in it.
     """
     files = _json_files(paths)
+    claim({"--json": json_file, "--junit": junit_file, "--markdown": markdown_file}, files, suite)
     if not files or not (results := merge(files)).results:
         raise UsageError(
             "there are no results to report", "Write some with `conform run --json FILE`."
@@ -98,7 +100,7 @@ def _write_site(suite: Suite, results: Results, folder: Path) -> None:
     try:
         from harness.report.site import write_site
     except ModuleNotFoundError as error:
-        hint = "Install conform with its `site` extra; in a checkout, `pip install '.[site]'`."
+        hint = "Add the `site` extra to this installation: `pip install 'conform-harness[site]'`."
         raise UsageError(f"--html needs the package '{error.name}'", hint) from None
     write_site(suite, results, folder)
 
@@ -116,17 +118,20 @@ def gate_command(
 
     Fails unless every job succeeded and every planned port conforms.
     """
+    claim({"--markdown": markdown_file}, files := _json_files(paths), suite)
     try:
         planned = [str(job["port"]) for job in json.loads(matrix)["include"]] if matrix else []
         jobs = {name: str(job["result"]) for name, job in json.loads(needs).items()}
     except (ValueError, LookupError, TypeError, AttributeError):
-        hint = "docs/ci.md shows how the workflow passes them."
+        hint = "Pass what `conform matrix` printed, and the workflow's toJSON(needs)."
         raise UsageError("--matrix or --needs is not the JSON it should be", hint) from None
-    loaded, files = load_suite(suite), _json_files(paths)
+    loaded = load_suite(suite)
     results = merge(files) if files else Results(suite=loaded.fingerprint, results=())
     _require_same_suite(loaded, results)
     reasons = [] if matrix else ["no matrix was planned"]
-    reasons += objections(loaded, planned, jobs, results.results)
+    reasons += objections(loaded, planned, jobs, results)
+    if unknown := [port for port in results.by_port() if port not in _sources(results)]:
+        reasons.append(f"the results of {listing(unknown)} do not say which sources they are of")
     lines = [f"Red: {reason}." for reason in reasons]
     lines = lines or [
         f"Green: all jobs succeeded, and {count(len(planned), 'port')} needed checking."
@@ -150,3 +155,11 @@ def _require_same_suite(suite: Suite, results: Results) -> None:
             f"the results were made from a different suite than the one in {suite.root}",
             "Its cases or expected values differ. Run again, or name the right one with --suite.",
         )
+    for name, sources in _sources(results).items():
+        if name in suite.ports and suite.ports[name].fingerprint != sources:
+            message = f"the results of {name} were made from other sources than those here"
+            raise UsageError(message, "Run it again.")
+
+
+def _sources(results: Results) -> dict[str, str]:
+    return {name: info.sources for name, info in results.ports.items() if info.sources}

@@ -9,7 +9,7 @@ import click
 from harness.cli import options
 from harness.errors import EngineError, UsageError
 from harness.outcome import Outcome
-from harness.plan.jobs import choose
+from harness.plan.jobs import choose, choose_ports
 from harness.report.terminal import Terminal
 from harness.runtime.docker.cleanup import clean_engine
 from harness.runtime.docker.engine import engine_faults
@@ -34,7 +34,7 @@ from harness.text import count, listing, size, tail
 def shell_command(name: str, problem: str | None, suite: Path | None) -> int:
     """Open a prompt in a port's container."""
     loaded = load_suite(suite)
-    (port,) = choose("port", [name], loaded.ports)
+    (port,) = choose_ports(loaded, [name])
     own = {name: loaded.problems[name] for name in port.programs}
     chosen = choose(f"{port.name} program for", [problem] if problem else [], own)[0]
     progress = Terminal(stderr=True).lines()
@@ -49,7 +49,7 @@ def push_command(ports: tuple[str, ...], suite: Path | None) -> None:
     """Build and push the images that CONFORM_REGISTRY lacks."""
     if not os.getenv("CONFORM_REGISTRY"):
         raise UsageError("there is nowhere to push to", "Set CONFORM_REGISTRY to HOST/PATH.")
-    terminal, chosen = Terminal(), choose("port", ports, load_suite(suite).ports)
+    terminal, chosen = Terminal(), choose_ports(load_suite(suite), ports)
     with closing(DockerRuntime(Options(), Store(), terminal.lines())) as runtime, engine_faults():
         for port in (port for port in chosen if isinstance(port.toolchain, Recipe)):
             if runtime.images.published(port):

@@ -2,18 +2,19 @@
 
 import gc
 import importlib
-import io
 import os
-import signal
 import sys
-from types import FrameType
+import traceback
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 import harness
+from harness.cli.process import Interrupted, harden_output, unwind_on_signals
 from harness.errors import ConformError, Exit, UsageError
-from harness.text import suggest
+from harness.runtime.store import Store
+from harness.text import printable, suggest
 
 # Each command's module is imported when it is needed, which keeps start-up short.
 COMMANDS = {
@@ -55,16 +56,6 @@ def conform() -> None:
     """Check that an algorithm gives the same numbers in every language it was ported to."""
 
 
-class Interrupted(BaseException):
-    """Unwinds the run, so that every `finally` cleans up. SIGTERM would skip them."""
-
-
-def _interrupt(number: int, _: FrameType | None) -> NoReturn:
-    for again in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(again, signal.SIG_IGN)  # the clean-up is short, and must finish
-    raise Interrupted(Exit.INTERRUPTED if number == signal.SIGINT else Exit.TERMINATED)
-
-
 def complain(error: ConformError) -> None:
     print(f"error: {error.told}", file=sys.stderr)
 
@@ -84,19 +75,23 @@ def call(arguments: list[str] | None = None) -> int:
         return Exit.COULD_NOT_RUN
     except Interrupted as interruption:
         print("interrupted", file=sys.stderr)
-        return int(interruption.args[0])
+        return interruption.status
+    except Exception as error:  # Python's own status would be 1, which blames a port
+        log = Store().keep_log("conform", printable(traceback.format_exc()))
+        hint = "No port is to blame. Please report this" + (f", with {log}." if log else ".")
+        complain(ConformError(f"conform itself failed: {type(error).__name__}: {error}", hint))
+        return Exit.COULD_NOT_RUN
 
 
 def main() -> NoReturn:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    unwind_on_signals()
+    harden_output()
     gc.set_threshold(100_000)  # by default, a tenth of a short run goes on looking for cycles
     status = call()
     gc.freeze()
-    if status > Exit.WRONG_CALL:
+    if status > Exit.DOES_NOT_CONFORM:
         # Workers may still be blocked on the engine, holding locks that a normal exit waits for.
-        sys.stdout.flush()
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     sys.exit(status)

@@ -10,22 +10,26 @@ import click
 
 from harness.check import open_checker
 from harness.cli import options
-from harness.errors import Exit, UsageError
+from harness.cli.outputs import claim
+from harness.errors import Exit, SuiteError, UsageError
 from harness.files import shown, write_whole
 from harness.oracle.audit import audit
 from harness.oracle.expect import Difference, differences, rewritten
 from harness.oracle.fuzz import draw_cases, fuzz
-from harness.oracle.oracle import Oracle, has_reference, oracle_for
+from harness.oracle.oracle import GUIDE, Oracle, has_reference, oracle_for
 from harness.plan.jobs import choose, select
 from harness.report.tables import show_audit, show_results
 from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import find_root, load_problems, load_suite
 from harness.suite.models import Problem
-from harness.text import count
+from harness.text import count, listing
+
+SHOWN_DIFFERENCES = 30
 
 
 def _oracles(
+    terminal: Terminal,
     names: tuple[str, ...],
     problems: Mapping[str, Problem],
     need: str = "a reference.py",
@@ -37,7 +41,10 @@ def _oracles(
     lacking = sorted(set(names) - {oracle.problem.name for oracle in oracles})
     if lacking or not oracles:
         message = f"{lacking[0]} does not have {need}" if lacking else f"no problem has {need}"
-        raise UsageError(message, "docs/own-problem.md shows how to write one.")
+        raise UsageError(message, GUIDE)
+    if len(oracles) < len(chosen):
+        others = [p.name for p in chosen if all(p is not oracle.problem for oracle in oracles)]
+        terminal.line((f"Left out: {listing(others)}, for want of {need}.", "yellow"))
     return oracles
 
 
@@ -70,10 +77,14 @@ def fuzz_command(
     json_file: Path | None,
 ) -> Exit:
     """Check ports against the reference on fresh data."""
+    claim({"--json": json_file}, [], suite)
     began, terminal, loaded = time.monotonic(), Terminal(), load_suite(suite)
-    chosen = choose("port", ports, loaded.ports)
+    names = choose("port", ports, {name: name for name in loaded.port_names})
+    chosen = [loaded.ports[name] for name in names if name in loaded.ports]
     need = "a reference.py that defines `generate`"
-    oracles = _oracles(problems, loaded.problems, need, lambda oracle: oracle.defines("generate"))
+    oracles = _oracles(
+        terminal, problems, loaded.problems, need, lambda oracle: oracle.defines("generate")
+    )
     seed = secrets.randbelow(10**9) if seed is None else seed
     terminal.line(f"seed {seed}")
     with (
@@ -82,14 +93,16 @@ def fuzz_command(
     ):
         progress.activity("reference", "drawing and solving the data")
         taken = [o for o in oracles if any(o.problem.name in port.programs for port in chosen)]
+        if untaken := [o.problem.name for o in oracles if o not in taken and not ports]:
+            terminal.line((f"Left out: {listing(untaken)}, which no port takes.", "yellow"))
         cases = [(o.problem, case) for o in taken for case in draw_cases(o, seed, number)]
         progress.activity("reference", None)
-        results = replace(fuzz(checker, oracles, select(loaded, ports, cases)), seed=seed)
+        results = replace(fuzz(checker, oracles, select(loaded, ports, cases, problems)), seed=seed)
     if json_file:
         write_whole(json_file, results.to_json())
     show_results(terminal, results, time.monotonic() - began)
     terminal.line((f"Draw the same data again with --seed {seed} --count {number}", "dim"))
-    return results.exit(named=ports)
+    return results.exit()
 
 
 @click.command("expect")
@@ -99,12 +112,14 @@ def fuzz_command(
 def expect_command(problems: tuple[str, ...], check: bool, suite: Path | None) -> Exit:
     """Write expected values from the reference."""
     terminal, status = Terminal(), Exit.CONFORMS
-    for oracle in _oracles(problems, load_problems(find_root(suite), need_metrics=False)):
+    for oracle in _oracles(terminal, problems, load_problems(find_root(suite), need_metrics=False)):
         path, found = oracle.problem.folder / "expected.yaml", differences(oracle.problem)
         changes = [difference for difference in found if not difference.case.published]
-        for difference in found:
-            if check or difference.stored:
-                terminal.line(f"  {_describe(difference)}")
+        told = [difference for difference in found if check or difference.stored]
+        for difference in told[:SHOWN_DIFFERENCES]:
+            terminal.line(f"  {_describe(difference)}")
+        if len(told) > SHOWN_DIFFERENCES:
+            terminal.line(f"  and {len(told) - SHOWN_DIFFERENCES:,} more")
         if changes and not check:
             write_whole(path, rewritten(oracle.problem, changes))
             terminal.line(f"{shown(path)}: wrote {count(len(changes), 'value')}")
@@ -136,9 +151,12 @@ def audit_command(problems: tuple[str, ...], suite: Path | None) -> Exit:
     terminal, missed = Terminal(), False
     need = "a reference.py that lists MISTAKES"
     known = load_problems(find_root(suite))
-    for index, oracle in enumerate(_oracles(problems, known, need, lambda o: o.mistakes)):
+    for index, oracle in enumerate(_oracles(terminal, problems, known, need, lambda o: o.mistakes)):
         if index:
             terminal.line()
-        show_audit(terminal, found := audit(oracle.problem))
+        if (found := audit(oracle.problem)).faults:
+            message = f"{oracle.problem.name} cannot be audited: {listing(found.faults, 3)}"
+            raise SuiteError(message, "Mend reference.py; `conform expect --check` shows more.")
+        show_audit(terminal, found)
         missed |= bool(found.missed)
     return Exit.DOES_NOT_CONFORM if missed else Exit.CONFORMS

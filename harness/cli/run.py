@@ -11,6 +11,7 @@ import click
 
 from harness.check import open_checker
 from harness.cli import options
+from harness.cli.outputs import claim
 from harness.errors import Exit, UsageError
 from harness.files import shown, write_whole
 from harness.oracle.oracle import oracle_for
@@ -66,16 +67,19 @@ def run_command(
 
     def once() -> Exit:
         began = time.monotonic()
+        claim({"--json": json_file, "--junit": junit_file}, [data] if data else [], suite)
         loaded = load_suite(suite)
         chosen = choose("problem", problems, loaded.problems)
-        choose("port", ports, loaded.ports)  # before the reference spends any time
+        choose(
+            "port", ports, dict.fromkeys(loaded.port_names)
+        )  # before the reference spends any time
         settings = Options(workers, timeout, reuse=not no_cache)
         with terminal.progress() as progress:
             inputs = [_own_case(chosen, data, progress)] if data else stored_cases(chosen, cases)
-            jobs = select(loaded, ports, inputs)
-            jobs = shard(jobs, *part) if part else jobs
+            plan = select(loaded, ports, inputs, problems, cases)
+            plan = shard(plan, *part) if part else plan
             with open_checker(loaded, runtime, settings, progress) as checker:
-                results = checker.check(jobs)
+                results = checker.check(plan)
         if json_file:
             write_whole(json_file, results.to_json())
         if junit_file:
@@ -83,7 +87,7 @@ def run_command(
         show_results(terminal, results, time.monotonic() - began)
         if os.getenv("GITHUB_ACTIONS") == "true":
             sys.stdout.writelines(f"{line}\n" for line in annotations(loaded, results))
-        return results.exit(named=ports)
+        return results.exit()
 
     if watch:
         from harness.cli.watch import watch_forever
@@ -99,6 +103,8 @@ def _own_case(problems: Sequence[Problem], path: Path, progress: Progress) -> tu
     oracle = oracle_for(problem := problems[0])
     content = read_data(path, problem.table)
     name = re.sub(r"[^\w.+-]", "_", path.stem)
+    if name in problem.cases:  # its result must not pass for that case's
+        name += "@data"
     progress.activity("reference", f"solving {shown(path)}")
     with blaming(path):
         case = oracle.case(name, path.absolute(), content)

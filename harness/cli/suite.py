@@ -8,9 +8,10 @@ from click.shell_completion import get_completion_class
 
 from harness import scaffold
 from harness.cli import options
+from harness.cli.main import complain
 from harness.errors import UsageError
 from harness.files import shown
-from harness.plan.jobs import choose
+from harness.plan.jobs import choose, choose_ports
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal
 from harness.schemas import SCHEMAS, schema_text
@@ -22,7 +23,11 @@ from harness.suite.spec import NAME
 @options.suite
 def list_command(suite: Path | None) -> None:
     """Show the problems, cases and ports."""
-    show_suite(Terminal(), load_suite(suite))
+    show_suite(Terminal(), loaded := load_suite(suite))
+    if errors := list(loaded.broken.values()):
+        for error in errors[:-1]:
+            complain(error)
+        raise errors[-1]
 
 
 @click.command("new")
@@ -45,7 +50,9 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
     known = load_problems(root, need_metrics=False)
     chosen = choose("problem", problems or list(known)[:1], known)
     folder, first = root / "implementations" / name, chosen[0]
-    existing = load_suite(root).ports[name] if (folder / "port.yaml").exists() else None
+    existing = (
+        choose_ports(load_suite(root), [name])[0] if (folder / "port.yaml").exists() else None
+    )
     written = scaffold.new_port(folder, [problem.name for problem in chosen], existing)
     target = name + (f" --suite {shlex.quote(str(suite))}" if suite else "")
     steps = [
@@ -67,8 +74,7 @@ def init_command(folder: Path) -> None:
         f"Run `cd {shlex.quote(str(folder))} && conform run`, then try `conform fuzz`.",
         "Put your own problem in place of `spread` under expected/, data/ and implementations/.",
     ]
-    if not scaffold.own_source():
-        steps.append("For GitHub Actions, set CONFORM_PACKAGE in .github/workflows/conform.yml.")
+    steps.append("Commit all of it, and GitHub Actions will run the suite.")
     _guide(written, steps)
 
 

@@ -1,5 +1,6 @@
 """Numbers as languages print them, compared as decimal text so that the boundary is exact."""
 
+import math
 import re
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 
@@ -61,4 +62,16 @@ def within(actual: str, expected: str, allowed: Decimal) -> bool:
 
 
 def conforms(actual: str, metric: Metric) -> bool:
-    return within(actual, metric.expected, allowed_error(metric))
+    if within(actual, metric.expected, allowed_error(metric)):
+        return True
+    double = float(metric.expected)
+    return not metric.exact and _spells(actual, double) and _spells(metric.expected, double)
+
+
+def _spells(text: str, double: float) -> bool:
+    """Whether a program could print that double so: it reads back, and no digit is made up."""
+    if float(text) != double or not math.isfinite(double):
+        return False
+    printed = Decimal(text).normalize(EXACT)
+    last_digit = Decimal(1).scaleb(printed.as_tuple().exponent, EXACT)  # type: ignore[arg-type]
+    return EXACT.subtract(printed, Decimal(double)).copy_abs() < last_digit

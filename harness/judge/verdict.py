@@ -3,7 +3,7 @@
 import signal
 from dataclasses import replace
 
-from harness.judge.numbers import allowed_error, within
+from harness.judge.numbers import allowed_error, conforms
 from harness.judge.output import read_output
 from harness.outcome import Ending, Outcome, Stage
 from harness.plan.jobs import Job
@@ -39,18 +39,20 @@ def judge(job: Job, outcome: Outcome) -> Result:
     result = Result(
         *job.key,
         status=status,
-        cached=outcome.cached,
         seconds=round(outcome.seconds, 4) if outcome.stage is Stage.RUN else 0.0,
         metrics=metrics,
         message=printable(message),
         log=printable(log),
     )
+    if job.known_failure and job.port.excuses_all and status.failed:
+        why = "known_failures lists every case, and a port that passes none does not conform"
+        return replace(result, message=f"{result.message}; {why}")
     return _excuse(result, job.known_failure) if job.known_failure else result
 
 
 def _compare(metric: Metric, actual: str | None) -> MetricResult:
     allowed = allowed_error(metric)
-    ok = actual is not None and within(actual, metric.expected, allowed)
+    ok = actual is not None and conforms(actual, metric)
     return MetricResult(metric.name, metric.expected, actual, ok, f"{allowed.normalize():f}")
 
 

@@ -1,20 +1,22 @@
 """Explains one port's wrong numbers on one problem. With no match, it claims nothing."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from harness.errors import ConformError
-from harness.judge.numbers import allowed_error, conforms
+from harness.judge.numbers import allowed_error, conforms, within
 from harness.oracle.oracle import Oracle, has_reference, oracle_for
-from harness.reference import Metrics, Mistake
+from harness.reference import Mistake
 from harness.suite.models import Case, Metric, Problem
 from harness.text import listing
 
 # A mistake must account for nine tenths of the error, and fit about as well as the best one.
 _UNEXPLAINED = 0.1
 _AS_GOOD = 0.02
+_NOISE = Decimal("1e-11")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Printed:
     case: Case
     values: dict[str, str]
 
-    @property
+    @cached_property
     def wrong(self) -> list[Metric]:
         return [m for m in self.case.metrics if not conforms(self.values[m.name], m)]
 
@@ -43,6 +45,8 @@ def diagnose(problem: Problem, runs: Sequence[Printed]) -> list[Finding]:
     if _constant(runs):
         sentence = "the output is the same for every input; compute it from the file in {data}"
         return [Finding("constant-output", sentence)]
+    if noise := _rounding_noise(runs):
+        return noise
     if not has_reference(problem):
         return _slips(runs)
     try:
@@ -57,22 +61,57 @@ def diagnose(problem: Problem, runs: Sequence[Printed]) -> list[Finding]:
 
 
 def _constant(runs: Sequence[Printed]) -> bool:
+    """The data differs and asks for other numbers, but the output is the same."""
     shared = set.intersection(*(set(run.values) for run in runs))
-    expected = {tuple(m for m in run.case.metrics if m.name in shared) for run in runs}
     printed = {tuple(run.values[name] for name in shared) for run in runs}
-    return len(expected) > 1 and len(printed) == 1
-
-
-def _sides_with_the_port(oracle: Oracle, runs: Sequence[Printed]) -> bool:
-    return all(
-        run.case.stored and _distance(run, oracle.solve(run.case.content), rounded=False) <= 1
+    if len(printed) > 1 or any(m.name not in shared for run in runs for m in run.wrong):
+        return False
+    first = {metric.name: metric for metric in runs[0].case.metrics}
+    return any(
+        run.case.content != runs[0].case.content and not conforms(m.expected, first[m.name])
         for run in runs
-        if run.wrong
+        for m in run.case.metrics
+        if m.name in shared
     )
 
 
+def _rounding_noise(runs: Sequence[Printed]) -> list[Finding]:
+    """Errors in a double's last digits, on values that the suite holds to be exact."""
+    zeros, whole = [], []
+    for run in runs:
+        for metric in run.wrong:
+            printed, expected = run.values[metric.name], Decimal(metric.expected)
+            near = within(printed, metric.expected, _NOISE * max(abs(expected), Decimal(1)))
+            if allowed_error(metric) or not near or not float(printed) % 1:
+                return []
+            if metric.exact:
+                whole.append(f"{metric.name}: {metric.expected}.0")
+            if not expected:
+                zeros.append(metric.name)
+    sentences = []
+    if whole:
+        mend = f"to allow for rounding, write `{whole[0]}`"
+        sentences.append(f"a whole number in expected.yaml must match exactly; {mend}")
+    if zeros:
+        mend = f"set `absolute` in the tolerance of {listing(dict.fromkeys(zeros), 4)}"
+        sentences.append(f"a relative tolerance allows no error around 0; {mend}, such as 1e-12")
+    return [Finding(None, sentence) for sentence in sentences]
+
+
+def _sides_with_the_port(oracle: Oracle, runs: Sequence[Printed]) -> bool:
+    """On every wrong metric, the reference agrees with the port and not with the stored value."""
+    for run in runs:
+        answer = oracle.solve(run.case.content) if run.wrong and run.case.stored else {}
+        for metric in run.wrong:
+            if metric.name not in answer or conforms(own := repr(answer[metric.name]), metric):
+                return False
+            if not conforms(run.values[metric.name], replace(metric, expected=own)):
+                return False
+    return True
+
+
 def _matches(oracle: Oracle, runs: Sequence[Printed]) -> list[Mistake]:
-    error = max(_distance(r, {m.name: float(m.expected) for m in r.case.metrics}) for r in runs)
+    error = max(_distance(r, {m.name: Decimal(m.expected) for m in r.case.metrics}) for r in runs)
     near = min(1, error * _UNEXPLAINED)
     fits = []
     for mistake in oracle.mistakes if error > 1 / 2 else ():
@@ -87,18 +126,17 @@ def _matches(oracle: Oracle, runs: Sequence[Printed]) -> list[Mistake]:
     return [mistake for worst, mistake in fits if worst <= best + _AS_GOOD]
 
 
-def _distance(run: Printed, answer: Metrics | None, rounded: bool = True) -> float:
+def _distance(run: Printed, answer: Mapping[str, float | Decimal] | None) -> float:
     """The largest gap between the two, in tolerances, beyond what printing rounds away."""
     worst = 0.0
     for metric in run.case.metrics:
-        printed = Decimal(run.values[metric.name])
-        if answer is None or metric.name not in answer or not printed.is_finite():
+        printed, other = Decimal(run.values[metric.name]), (answer or {}).get(metric.name, math.nan)
+        if not (printed.is_finite() and Decimal(other).is_finite()):
             return math.inf
-        blur = float(_last_digit(printed)) / 2 if rounded and not metric.exact else 0
-        gap = abs(float(printed) - answer[metric.name]) - blur
-        if not gap <= 0:
-            allowed = float(allowed_error(metric))
-            worst = max(worst, gap / allowed if allowed and math.isfinite(gap) else math.inf)
+        blur = 0 if metric.exact else _last_digit(printed) / 2
+        if (gap := abs(printed - Decimal(other)) - blur) > 0:
+            allowed = allowed_error(metric)
+            worst = max(worst, float(gap / allowed) if allowed else math.inf)
     return worst
 
 

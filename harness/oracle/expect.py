@@ -1,5 +1,8 @@
 """Brings expected.yaml in line with the reference by editing its text, so comments stay."""
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -10,6 +13,7 @@ from harness.oracle.oracle import oracle_for
 from harness.suite.document import Document, Keys
 from harness.suite.models import Case, Metric, Problem
 from harness.suite.problems import blaming
+from harness.suite.spec import ProblemSpec
 
 Edit = tuple[int, int, str]
 
@@ -27,7 +31,7 @@ def differences(problem: Problem) -> list[Difference]:
     found = []
     for case in problem.cases.values():
         with blaming(case.path):
-            computed = {m.name: m for m in oracle_for(problem).expected(case.content)}
+            computed = {m.name: m for m in oracle_for(problem).expected(case.content, case)}
         for stored in case.metrics:
             fresh = computed.pop(stored.name, None)
             if fresh is None or not _agrees(stored, fresh, case.published):
@@ -42,43 +46,48 @@ def _agrees(stored: Metric, fresh: Metric, published: bool) -> bool:
     if published:
         return conforms(fresh.expected, stored)
     # Another machine's maths library may round the last digit the other way.
-    digit = Decimal(1).scaleb(int(Decimal(fresh.expected).as_tuple().exponent))
-    slack = min(allowed_error(stored), max(digit, abs(Decimal(fresh.expected)) / 10**12))
+    value, allowed = Decimal(stored.expected), allowed_error(stored)
+    digit = Decimal(1).scaleb(min(-6, int(value.as_tuple().exponent)))
+    slack = min(allowed * 9 / 10, max(digit, abs(value) / 10**12, allowed / 1000))
     return stored.exact == fresh.exact and within(fresh.expected, stored.expected, slack)
 
 
 def rewritten(problem: Problem, changes: list[Difference]) -> str:
     """The text of expected.yaml with the changes made."""
     document = Document.read(problem.folder / "expected.yaml")
-    text = document.text
-    wanted = {
-        name: {metric.name: metric.expected for metric in case.metrics}
-        for name, case in problem.cases.items()
-    }
-    edits: list[Edit] = []
-    added: dict[str, list[str]] = {}
-    try:
-        for change in changes:
-            keys = ("cases", change.case.name, "metrics", change.metric)
-            if change.computed is None:
-                del wanted[change.case.name][change.metric]
-                edits.append(_removal(document, keys))
-                continue
+    wanted = _values(document)
+    for change in changes:
+        wanted[change.case.name].pop(change.metric, None)
+        if change.computed:
             wanted[change.case.name][change.metric] = change.computed
-            if change.stored is None:
-                added.setdefault(change.case.name, []).append(f"{change.metric}: {change.computed}")
-            else:
-                place = document.places.get((*keys, "value")) or document.places[keys]
-                edits.append((place.start, place.end, change.computed))
-        edits += [_addition(document, name, entries) for name, entries in added.items()]
-        for start, end, replacement in sorted(edits, reverse=True):
-            text = text[:start] + replacement + text[end:]
-        if _values(Document.parse(document.path, text)) == wanted:
-            return text
-    except (KeyError, SuiteError):
-        pass
+    with suppress(KeyError, SuiteError):
+        # Apart, so that two edits to one line cannot overlap.
+        document = _edited(document, [change for change in changes if change.stored])
+        document = _edited(document, [change for change in changes if not change.stored])
+        if document.validate(ProblemSpec) and _values(document) == wanted:
+            return document.text
     hint = "Write its cases one key a line, without aliases, or delete the metrics to be rewritten."
     raise SuiteError(f"{shown(document.path)} cannot be edited safely, so it is unchanged", hint)
+
+
+def _edited(document: Document, changes: list[Difference]) -> Document:
+    text = document.text
+    edits: list[Edit] = []
+    added: dict[str, list[str]] = {}
+    for change in changes:
+        keys = ("cases", change.case.name, "metrics", change.metric)
+        if change.computed is None:
+            edits.append(_removal(document, keys))
+        elif change.stored is None:
+            name = change.metric if change.metric.isidentifier() else json.dumps(change.metric)
+            added.setdefault(change.case.name, []).append(f"{name}: {change.computed}")
+        else:
+            place = document.places.get((*keys, "value")) or document.places[keys]
+            edits.append((place.start, place.end, change.computed))
+    edits += [_addition(document, name, entries) for name, entries in added.items()]
+    for start, end, replacement in sorted(edits, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return Document.parse(document.path, text)
 
 
 def _values(document: Document) -> dict[str, dict[str, str]]:
@@ -98,7 +107,11 @@ def _line_end(text: str, index: int) -> int:
 
 def _removal(document: Document, keys: Keys) -> Edit:
     place, text = document.places[keys], document.text
-    start = text.rindex(str(keys[-1]), 0, place.start) - place.column
+    key = text.rindex(str(keys[-1]), 0, place.start)
+    if text[document.places[keys[:-1]].start] == "{":
+        comma = re.match(r"\s*,?\s*", text[place.end :])
+        return key - (text[key - 1] in "'\""), place.end + (comma.end() if comma else 0), ""
+    start = key - place.column
     return len(text[:start].removesuffix("\n").removesuffix("\r")), _line_end(text, place.end), ""
 
 

@@ -11,7 +11,7 @@ from harness.check import Checker
 from harness.errors import DataError, SuiteError
 from harness.files import digest, shown, write_whole
 from harness.oracle.oracle import Oracle
-from harness.plan.jobs import Job
+from harness.plan.jobs import Job, Plan
 from harness.results import Result, Results, Status
 from harness.suite.models import Case
 from harness.text import count
@@ -38,9 +38,9 @@ def draw_cases(oracle: Oracle, seed: int, number: int) -> Iterator[Case]:
             raise SuiteError(message, f"The last because {reason}.")
 
 
-def fuzz(checker: Checker, oracles: Sequence[Oracle], jobs: Sequence[Job]) -> Results:
+def fuzz(checker: Checker, oracles: Sequence[Oracle], plan: Plan) -> Results:
     """Each port's smallest failure on a problem is shrunk and saved; the rest stand as drawn."""
-    judged = checker.judge(jobs)
+    judged = checker.judge(plan.jobs)
     results = {result.key: replace(result, repeat="") for result in checker.explain(judged)}
     failures: dict[tuple[str, str], Job] = {}
     for job in sorted(judged, key=lambda job: (len(job.case.content), job.key)):
@@ -62,7 +62,7 @@ def fuzz(checker: Checker, oracles: Sequence[Oracle], jobs: Sequence[Job]) -> Re
             explanations=results[job.key].explanations,
             repeat=checker.repeat_command(replace(small, case=replace(small.case, path=path))),
         )
-    return checker.gather(results.values())
+    return checker.gather(plan, results.values())
 
 
 def _shrink(checker: Checker, oracle: Oracle, job: Job, result: Result) -> tuple[Job, Result]:

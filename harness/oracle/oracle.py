@@ -14,14 +14,15 @@ from pathlib import Path
 
 from harness.errors import DataError, SuiteError
 from harness.files import digest, shown
-from harness.judge.numbers import allowed_error
+from harness.judge.numbers import allowed_error, within
 from harness.reference import Data, Metrics, Mistake, Picture, Solver, Unsuitable
 from harness.suite.models import Case, Metric, Problem, Tolerance
 from harness.suite.table import plain_table
 
 # Right ways of computing must agree this much better than the tolerance asks.
 STABILITY_MARGIN = 20
-_GUIDE = "docs/own-problem.md describes what a reference defines."
+GUIDE = "`python -m pydoc harness.reference` shows what a reference defines."
+LEAST_DIGITS = 6
 
 
 class UnstableError(DataError):
@@ -41,18 +42,20 @@ class Oracle:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.path = problem, problem.folder / "reference.py"
         if not has_reference(problem):
-            raise SuiteError(f"{problem.name} has no reference: no {shown(self.path)}", _GUIDE)
+            raise SuiteError(f"{problem.name} has no reference: no {shown(self.path)}", GUIDE)
         # Compiled afresh: Python's own cache goes by time stamps, and would litter the suite.
         self._module = types.ModuleType(f"conform_reference_{digest(self.path)[:8]}")
         self._module.__file__ = str(self.path)
         sys.modules[self._module.__name__] = self._module
+        self._neighbours: dict[str, types.ModuleType] = {}
+        self.last_failure = ""
         with self._blame():
             exec(compile(self.path.read_bytes(), self.path, "exec"), self._module.__dict__)
             self.mistakes: list[Mistake] = list(getattr(self._module, "MISTAKES", ()))
             self._twins: list[Solver] = list(getattr(self._module, "TWINS", ()))
             ids = [mistake.id for mistake in self.mistakes]
         if repeated := [name for name in ids if ids.count(name) > 1]:
-            raise SuiteError(f"{shown(self.path)}: the id '{repeated[0]}' is repeated", _GUIDE)
+            raise SuiteError(f"{shown(self.path)}: the id '{repeated[0]}' is repeated", GUIDE)
         self._require("solve")
         self._answers: dict[tuple[str, bytes], Metrics | None] = {}
 
@@ -67,7 +70,7 @@ class Oracle:
                 answer = _plain(self._module.solve(Data(content)))
             except ArithmeticError as error:
                 raise Unsuitable(f"the reference cannot compute it ({error})") from None
-        if broken := [name for name, value in answer.items() if not math.isfinite(value)]:
+        if broken := [name for name, value in answer.items() if not Decimal(value).is_finite()]:
             raise UnstableError(f"the method gives no finite '{broken[0]}' on this data")
         return answer
 
@@ -77,22 +80,27 @@ class Oracle:
             self._answers[key] = self._attempt(mistake.solve, content)
         return self._answers[key]
 
-    def expected(self, content: bytes) -> tuple[Metric, ...]:
+    def expected(self, content: bytes, case: Case | None = None) -> tuple[Metric, ...]:
         """The right metrics for data on which every right program would agree."""
         answer = self.solve(content)
-        stored = {m.name: m.tolerance for c in self.problem.cases.values() for m in c.metrics}
+        own = {metric.name: metric.tolerance for metric in case.metrics} if case else {}
         metrics = []
         for name, value in answer.items():
-            tolerance = stored.get(name, self.problem.tolerance)
-            metrics.append(Metric(name, spell(value, tolerance), tolerance))
+            tolerance = own.get(name, self.problem.tolerance)
+            if tolerance is not self.problem.tolerance and isinstance(value, int):
+                metrics.append(Metric(name, f"{value}.0", tolerance))  # or it could have none
+            else:
+                metrics.append(Metric(name, spell(value, tolerance), tolerance))
         for twin in self._twins:
-            other = self._attempt(twin, content) or {}
+            if (other := self._attempt(twin, content)) is None:
+                message = f"a twin gives no answer on this data ({self.last_failure})"
+                raise UnstableError(message, "Mend the twin, or look for values of extreme size.")
             for metric in metrics:
-                gap = abs(other.get(metric.name, math.inf) - answer[metric.name])
-                if not gap <= float(allowed_error(metric)) / STABILITY_MARGIN:
-                    what = f"'{metric.name}'" if other else "the whole result"
+                margin = allowed_error(metric) / STABILITY_MARGIN
+                theirs = repr(other.get(metric.name, math.nan))
+                if not within(theirs, repr(answer[metric.name]), margin):
                     raise UnstableError(
-                        f"the method is unstable on this data: {what} depends on "
+                        f"the method is unstable on this data: '{metric.name}' depends on "
                         "rounding or on the order of summing, so no port can be judged on it",
                         "Look for a row on the decision boundary, or values of extreme size.",
                     )
@@ -118,46 +126,75 @@ class Oracle:
 
     def _require(self, name: str) -> None:
         if not self.defines(name):
-            raise SuiteError(f"{shown(self.path)} defines no `{name}`", _GUIDE)
+            raise SuiteError(f"{shown(self.path)} defines no `{name}`", GUIDE)
 
     def _attempt(self, solver: Solver, content: bytes) -> Metrics | None:
         with self._blame():
             try:
                 return _plain(solver(Data(content)))
-            except (ArithmeticError, ValueError):  # such as the logarithm of zero
+            except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
+                self.last_failure = self._describe(error)
                 return None
 
     @contextmanager
     def _blame(self) -> Iterator[None]:
         try:
-            yield
+            with _importing_from(self.problem.folder, self._neighbours):
+                yield
         except Unsuitable as error:
             raise DataError(
                 str(error), f"See {shown(self.problem.folder / 'README.md')}."
             ) from None
         except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(self.path)]
-            place = shown(self.path) + "".join(lines[-1:])
-            raise SuiteError(f"{place}: {type(error).__name__}: {error}", _GUIDE) from None
+            raise SuiteError(self._describe(error), GUIDE) from None
+
+    def _describe(self, error: BaseException) -> str:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).is_relative_to(self.path.parent)]
+        place = f"{shown(Path(own[-1].filename))}:{own[-1].lineno}" if own else shown(self.path)
+        return f"{place}: {type(error).__name__}: {error}"
+
+
+@contextmanager
+def _importing_from(folder: Path, modules: dict[str, types.ModuleType]) -> Iterator[None]:
+    """Modules beside a reference are its own: another problem's may have the same names."""
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.modules.update(modules)
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(str(folder))
+        for name in sys.modules.keys() - before:
+            module = sys.modules[name]
+            places = [getattr(module, "__file__", None), *vars(module).get("__path__", ())]
+            if any(place and Path(place).is_relative_to(folder) for place in places):
+                modules[name] = sys.modules.pop(name)
 
 
 def _plain(answer: Metrics) -> dict[str, int | float]:
     if not hasattr(answer, "items") or not answer:
         raise TypeError("a solver must return a dict of metrics")
-    return {
-        str(name): int(value) if isinstance(value, numbers.Integral) else float(value)
-        for name, value in answer.items()
-    }
+    plain: dict[str, int | float] = {}
+    for name, value in answer.items():
+        if str(name).split() != [str(name)] or not str(name).isprintable():
+            raise TypeError(f"the metric {name!r} is not one word")
+        if isinstance(value, numbers.Integral) and abs(int(value)) >= 10**1000:
+            raise TypeError(f"the metric {name!r} has over 1,000 digits")
+        plain[str(name)] = int(value) if isinstance(value, numbers.Integral) else float(value)
+    return plain
 
 
 def spell(value: int | float, tolerance: Tolerance) -> str:
-    """Six decimals, or more where rounding to six would eat into the tolerance."""
-    if isinstance(value, int) or not math.isfinite(value):
+    """Six decimals and six significant digits, or more where rounding would use up tolerance."""
+    if isinstance(value, int):
         return str(value)
     exact = Decimal(repr(value))
-    slack = max(tolerance.relative * abs(exact) / 100, tolerance.absolute / 2)
-    for decimals in range(6, 18):
-        if abs(Decimal(text := f"{exact:z.{decimals}f}") - exact) <= slack:
-            return text
-    return repr(value)
+    if not -9 <= exact.adjusted() < 16:
+        return repr(value)
+    slack = max(tolerance.relative * abs(exact), tolerance.absolute) / 20
+    fewest = max(6, LEAST_DIGITS - 1 - exact.adjusted()) if exact else 6
+    spellings = (f"{exact:z.{decimals}f}" for decimals in range(fewest, 30))
+    return next(text for text in spellings if abs(Decimal(text) - exact) <= slack)

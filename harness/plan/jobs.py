@@ -1,12 +1,14 @@
 """Selects the jobs of a run. A selection that matches nothing is an error, never a pass."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from harness.errors import UsageError
+from harness.errors import SuiteError, UsageError
+from harness.files import digest
+from harness.results import Shard
 from harness.suite.models import Case, Port, Problem, Suite
-from harness.text import count, suggest
+from harness.text import count, listing, suggest
 
 Named = TypeVar("Named")
 
@@ -53,28 +55,69 @@ def stored_cases(problems: Sequence[Problem], names: Collection[str]) -> list[tu
     return [pc for full, pc in every.items() if not names or full in names or pc[1].name in names]
 
 
+@dataclass(frozen=True)
+class Plan:
+    jobs: list[Job]
+    named: Collection[str] = ()
+    """The ports that the user asked for by name."""
+    broken: Mapping[str, SuiteError] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
+    shard: Shard | None = None
+
+
+def choose_ports(suite: Suite, names: Collection[str]) -> list[Port]:
+    """For commands that cannot go on without a port that is broken."""
+    for error in choose("port", names, {**suite.ports, **suite.broken}):
+        if isinstance(error, SuiteError):
+            raise error
+    return choose("port", names, suite.ports)
+
+
 def select(
-    suite: Suite, ports: Collection[str], cases: Iterable[tuple[Problem, Case]]
-) -> list[Job]:
+    suite: Suite,
+    ports: Collection[str],
+    cases: Iterable[tuple[Problem, Case]],
+    problems_named: Collection[str] = (),
+    cases_named: Collection[str] = (),
+) -> Plan:
+    """Whatever was named has to get a job. What else gets none is listed as left out."""
     pairs = list(cases)
-    jobs = [
-        Job(port, problem, case)
-        for port in choose("port", ports, suite.ports)
-        for problem, case in pairs
-        if port.takes(problem, case)
-    ]
+    chosen = choose("port", ports, {name: name for name in suite.port_names})
+    broken = {name: suite.broken[name] for name in chosen if name in suite.broken}
+    usable = [suite.ports[name] for name in chosen if name not in broken]
+    jobs = [Job(port, *pair) for port in usable for pair in pairs if port.takes(*pair)]
+    if broken and not jobs:
+        raise next(iter(broken.values()))
     hint = "`conform list` shows what each port takes."
-    if idle := sorted(set(ports) - {job.port.name for job in jobs}):
+    idle = sorted({port.name for port in usable} - {job.port.name for job in jobs})
+    if idle and ports:
         raise UsageError(f"the port '{idle[0]}' takes none of the chosen cases", hint)
     if not jobs:
         hint = hint if suite.ports else "Add a port with `conform new PORT`."
         raise UsageError("no port takes any of the chosen cases", hint)
-    return jobs
+    taken = {(job.problem.name, job.case.name) for job in jobs}
+    problems = {problem for problem, _ in taken}
+    spellings = {name for problem, case in taken for name in (case, f"{problem}/{case}")}
+    if unmet := [*(set(problems_named) - problems), *(set(cases_named) - spellings)]:
+        raise UsageError(f"no chosen port takes any chosen case of '{min(unmet)}'", hint)
+    left_out = [f"{listing(idle)}, for taking none of these cases"] if idle else []
+    untaken = (
+        f"{problem.name}/{case.name}" if problem.name in problems else problem.name
+        for problem, case in pairs
+        if (problem.name, case.name) not in taken
+        and not any(port.takes(problem, case) for port in suite.ports.values())
+    )
+    if not suite.broken and (names := list(dict.fromkeys(untaken))):
+        left_out.append(f"{listing(names)}, which no port takes")
+    return Plan(jobs, ports, broken, tuple(left_out))
 
 
-def shard(jobs: Sequence[Job], index: int, total: int) -> list[Job]:
+def shard(plan: Plan, index: int, total: int) -> Plan:
     """The index-th of `total` even runs of jobs, so that a shard needs few ports' images."""
+    jobs = plan.jobs
     if total > len(jobs):
         message = f"{count(len(jobs), 'job')} cannot fill {total} shards"
         raise UsageError(message, f"Use at most {len(jobs)}.")
-    return list(jobs[len(jobs) * (index - 1) // total : len(jobs) * index // total])
+    part = jobs[len(jobs) * (index - 1) // total : len(jobs) * index // total]
+    whole = digest([job.key for job in jobs])[:16]
+    return replace(plan, jobs=part, shard=Shard(whole, total, index))

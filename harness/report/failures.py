@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
+from heapq import nlargest
 
 from harness.results import MetricResult, Result, Results, Status
 from harness.text import clip, count, listing, tail
 
 SHOWN_LOG_LINES = 12
+SHOWN_METRICS = 20
 _ROUGH = Context(prec=6, traps=[])
 
 
@@ -28,6 +30,11 @@ def relative_error(metric: MetricResult) -> str:
     return f"{float(_ROUGH.divide(error, abs(expected))):.1e}"
 
 
+def _severity(metric: MetricResult) -> Decimal:
+    error, expected = error_of(metric), Decimal(metric.expected, _ROUGH)
+    return Decimal("inf") if error is None else _ROUGH.divide(error, abs(expected) or Decimal(1))
+
+
 def headline(result: Result) -> str:
     case = "" if result.status is Status.BUILD_FAILED else f"/{result.case}"
     return f"{result.port} {result.problem}{case}: {result.status}"
@@ -38,11 +45,14 @@ def details(result: Result) -> list[str]:
     lines = [result.message]
     wrong = [metric for metric in result.metrics if not metric.ok]
     if result.status is Status.MISMATCH and wrong:
-        rows = [(m.name, m.expected, clip(m.actual or "", 24), relative_error(m)) for m in wrong]
+        worst = wrong if len(wrong) <= SHOWN_METRICS else nlargest(10, wrong, key=_severity)
+        rows = [(m.name, m.expected, clip(m.actual or "", 24), relative_error(m)) for m in worst]
         lines += _columns([("metric", "expected", "actual", "relative error"), *rows])
+        if len(wrong) > len(worst):
+            lines.append(f"those are the worst {len(worst)} of {count(len(wrong), 'wrong metric')}")
     elif result.log:
         lines += [f"│ {line}" for line in tail(result.log, SHOWN_LOG_LINES).split("\n")]
-    lines += [f"→ {sentence}" for sentence in result.explanations]
+    lines += [f"→ {sentence}" for sentence in result.explanations[:8]]
     if result.log_file and result.status is not Status.MISMATCH:
         lines.append(f"full log: {result.log_file}")
     if result.repeat:
@@ -92,12 +102,22 @@ def summary(results: Results) -> str:
     if reused := sum(result.cached for result in results.results):
         parts.append(f"{reused:,} cached")
     ran = len(ports) - skipped
-    if broken := sum(status.failed for status in ports):
+    if broken := len(results.failing_ports()):
         line = f"{broken} of {count(ran, 'port')} {'does' if broken == 1 else 'do'} not conform"
+    elif ran and results.gaps():
+        line = f"Not all was checked; {count(ran, 'port')} ran"
     else:
         line = f"{count(ran, 'port')} conform{'s' * (ran == 1)}" if ran else "No port could run"
     if "host" in results.runtime:
         line += " on the host, not sandboxed"
-    return f"{line}: {', '.join(parts)}" + (
-        f"; {count(skipped, 'port')} not run" if skipped else ""
-    )
+    line += f": {', '.join(parts)}"
+    if skipped:
+        line += f"; {count(skipped, 'port')} not run"
+    return line if results.seed is None else f"{line}; seed {results.seed}"
+
+
+def objections(results: Results) -> list[str]:
+    """Why a run is not green, other than its failed cases."""
+    groups = results.by_port()
+    unproven = (p for p in results.failing_ports() if not verdict(groups[p]).failed)
+    return [*(f"{port} passed no case" for port in unproven), *results.gaps()]

@@ -32,7 +32,8 @@ def _escape(text: str, also: str = "") -> str:
 
 def _culprit(port: Port, result: Result) -> tuple[Path, int]:
     """The line that the log names, or else the one that prints the first wrong metric."""
-    folder, sources = port.folder / result.problem, port.programs[result.problem]
+    folder = port.folder / result.problem
+    sources = [file for file in port.programs[result.problem] if not file.is_folder]
     if result.message.startswith("the image") and isinstance(port.toolchain, Recipe):
         return port.folder.with_name(port.toolchain.owner) / "Dockerfile", 1
     if not sources or "known_failures" in result.message:
@@ -47,7 +48,7 @@ def _culprit(port: Port, result: Result) -> tuple[Path, int]:
 
 
 def objections(
-    suite: Suite, planned: Sequence[str], jobs: Mapping[str, str], results: Sequence[Result]
+    suite: Suite, planned: Sequence[str], jobs: Mapping[str, str], results: Results
 ) -> list[str]:
     """Why the gate must stay shut. GitHub counts a skipped check as passed; this does not."""
     reasons = [
@@ -55,12 +56,13 @@ def objections(
         for job, ending in jobs.items()
         if ending != "success" and not (job == PORT_JOB and ending == "skipped" and not planned)
     ]
-    statuses = {result.key: result.status for result in results}
+    reasons += [f"{port} cannot be loaded: {error.message}" for port, error in suite.broken.items()]
+    checked = {result.key for result in results.results if result.status is not Status.NOT_RUN}
     cases = stored_cases(list(suite.problems.values()), ())
-    for port in planned:
-        found = [statuses.get(job.key, Status.NOT_RUN) for job in select(suite, [port], cases)]
-        if missing := found.count(Status.NOT_RUN):
+    for port in (port for port in planned if port not in suite.broken):
+        if missing := sum(job.key not in checked for job in select(suite, [port], cases).jobs):
             reasons.append(f"{port} left no results for {count(missing, 'case')}")
-        if failed := sum(status.failed for status in found):
+    for port, group in results.by_port().items():
+        if failed := sum(result.status.failed for result in group):
             reasons.append(f"{port} failed {count(failed, 'case')}")
-    return reasons
+    return reasons + failures.objections(results)

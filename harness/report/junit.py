@@ -21,6 +21,13 @@ def junit_xml(results: Results) -> bytes:
                 if result.status.failed:
                     why.set("type", result.status)
                     why.text = printable("\n".join(failures.details(result)))
+    if objections := failures.objections(results):
+        number = str(len(objections))
+        root.attrib |= {"errors": number, "tests": str(len(results.results) + len(objections))}
+        suite = SubElement(root, "testsuite", name="conform", tests=number, errors=number)
+        for objection in map(printable, objections):
+            case = SubElement(suite, "testcase", classname="conform", name=objection.split("\n")[0])
+            SubElement(case, "error", message=objection)
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 

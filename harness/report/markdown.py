@@ -14,6 +14,8 @@ def markdown(results: Results) -> str:
     lines = [
         f"## {_inline(failures.summary(results))}",
         "",
+        *(f"❌ {_inline(objection)}\n" for objection in failures.objections(results)),
+        *(f"Left out: {_inline(sentence)}.\n" for sentence in results.left_out),
         _row("port", *map(_inline, problems), "time", "toolchain"),
         _row(*["---"] * (len(problems) + 1), "---:", "---"),
     ]

@@ -4,13 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.oracle.audit import Audit
+from harness.oracle.audit import Audit, loosely_held
 from harness.report import failures
 from harness.report.terminal import Piece, Terminal
 from harness.results import Result, Results, Status
 from harness.suite.models import Recipe, Suite
 from harness.text import clip, count, listing
 
+SHOWN_KNOWN_FAILURES = 20
 MARKS = {
     Status.PASS: ("✓", "green"),
     Status.MISMATCH: ("✗", "bold red"),
@@ -38,9 +39,18 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
             terminal.sentence(failures.also(others), "dim")
     if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
         terminal.line()
-        for result in known:
+        for result in known[:SHOWN_KNOWN_FAILURES]:
             terminal.line(MARKS[result.status], f" {failures.headline(result)}: {result.message}")
     terminal.line()
+    for sentence in results.left_out:
+        terminal.line((f"Left out: {sentence}.", "yellow"))
+    for objection in failures.objections(results):
+        terminal.line((objection, "red"))
+    ran = [
+        port for port, group in results.by_port().items() if group[0].status is not Status.NOT_RUN
+    ]
+    if ran and set(results.required) - set(ran):
+        terminal.line(f'To check only the others, name them: make conform PORTS="{" ".join(ran)}"')
     took = "" if seconds is None else f" ({seconds:.1f} s)"
     style = "bold red" if results.exit() else "bold green"
     terminal.line((failures.summary(results), style), (took, "dim"))
@@ -48,7 +58,8 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
 
 def _show_grid(terminal: Terminal, results: Results) -> None:
     """A row for each port, with a mark for each case while they fit and a count after that."""
-    ports = results.by_port()
+    if not (ports := results.by_port()):
+        return
     columns: dict[str, list[str]] = {}
     for problem, case in sorted({result.key[1:] for result in results.results}):
         columns.setdefault(problem, []).append(case)
@@ -108,6 +119,12 @@ def show_audit(terminal: Terminal, audit: Audit) -> None:
     terminal.line((f"{total - len(audit.missed)} of {total} caught", style))
     for mistake in audit.missed:
         terminal.line(f"No case catches {mistake.does}. Add one on which it changes a metric.")
+    if loose := loosely_held(audit.problem):
+        terminal.line(
+            f"`absolute`, not `relative`, decides {count(len(loose), 'value')}, allowing:"
+        )
+        for name, share in loose[:20]:
+            terminal.line(f"  {share:7.2%}  {name}")
 
 
 def show_suite(terminal: Terminal, suite: Suite) -> None:

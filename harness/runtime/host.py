@@ -16,7 +16,7 @@ from typing import IO
 
 from harness.outcome import OUTPUT_LIMIT, Outcome, Stage
 from harness.plan.jobs import Job
-from harness.runtime.interface import Options, Progress, run_command, version_line
+from harness.runtime.interface import Options, Progress, make_flags, run_command, version_line
 from harness.suite.models import Port
 from harness.text import tail
 
@@ -37,7 +37,7 @@ class HostRuntime:
     def prepare(self, ports: Sequence[Port]) -> None:
         pass
 
-    def recall(self, job: Job) -> None:
+    def key(self, job: Job) -> None:
         return None
 
     def session(self, port: Port) -> "HostSession":
@@ -66,6 +66,7 @@ class HostSession:
         self._groups: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._closed = False
+        self._pristine: list[tuple[str, int]] | None = None
 
     def run(self, job: Job) -> Outcome:
         if self._problem is None and (reason := self._unusable()):
@@ -74,12 +75,17 @@ class HostSession:
         if self._problem != job.problem.name and not lacking:
             self._failure = self._install(job.problem.name)
         self._problem = job.problem.name
+        if not self._failure and _traces(self._folder) != self._pristine:
+            self._failure = self._restore()
         if self._failure:
             return self._failure
         data = self._folder / job.file_name
         data.write_bytes(job.case.content)
         limit = self._runtime.options.case_limit(self._port)
-        return self._execute(run_command(self._port, str(data)), limit)
+        outcome = self._execute(run_command(self._port, str(data)), limit)
+        with suppress(OSError):
+            data.unlink()
+        return outcome
 
     def close(self) -> None:
         with self._lock:
@@ -116,29 +122,42 @@ class HostSession:
         (self._folder / "work").mkdir()
         for file in self._port.programs[problem]:
             path = self._folder / "work" / file.path
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.content)
-            path.chmod(0o755 if file.executable else 0o644)
-        spec, limit = self._port.spec, self._runtime.options.build_limit(self._port)
-        for stage, command in ((Stage.BUILD, spec.build), (Stage.SETUP, spec.setup)):
-            if command:
-                outcome = self._execute(command, limit, linger=stage is Stage.SETUP)
-                if not outcome.succeeded:
-                    return replace(outcome, stage=stage)
-                if stage is Stage.BUILD:
-                    self._runtime.progress.warnings(self._port.name, outcome)
+            (path if file.is_folder else path.parent).mkdir(parents=True, exist_ok=True)
+            if not file.is_folder:
+                path.write_bytes(file.content)
+                path.chmod(0o755 if file.executable else 0o644)
+                os.utime(path, (file.modified, file.modified))
+        if build := self._port.spec.build:
+            built = self._execute(build, self._runtime.options.build_limit(self._port), Stage.BUILD)
+            if not built.succeeded:
+                return replace(built, stage=Stage.BUILD)
+            self._runtime.progress.warnings(self._port.name, built)
+        shutil.copytree(self._folder, f"{self._folder}.built", symlinks=True)
+        return self._restore()
+
+    def _restore(self) -> Outcome | None:
+        """The folder as the build left it, and a new set-up."""
+        self._stop_everything()
+        self._folder.rename(tempfile.mkdtemp(dir=self._scratch.name))
+        shutil.copytree(f"{self._folder}.built", self._folder, symlinks=True)
+        if setup := self._port.spec.setup:
+            done = self._execute(setup, self._runtime.options.build_limit(self._port), Stage.SETUP)
+            if not done.succeeded:
+                return replace(done, stage=Stage.SETUP)
+        self._pristine = None if setup else _traces(self._folder)
         return None
 
-    def _execute(self, command: str, limit: float, linger: bool = False) -> Outcome:
+    def _execute(self, command: str, limit: float, stage: Stage = Stage.RUN) -> Outcome:
         """Output goes to files, so a child that holds it open keeps nobody waiting."""
         environment = os.environ | {"TMPDIR": str(self._folder), "LC_ALL": "C.UTF-8"}
+        environment["MAKEFLAGS"] = make_flags(self._port, stage)
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             with self._lock:
                 if self._closed:
                     raise InterruptedError
                 began = time.monotonic()
                 process = subprocess.Popen(
-                    ["sh", "-c", command],
+                    ["sh", "-ec", command],
                     cwd=self._folder / "work",
                     env=environment,
                     stdin=subprocess.DEVNULL,
@@ -149,7 +168,7 @@ class HostSession:
                 self._groups.append(process)
             outcome = _wait(process, limit, (stdout, stderr))
             seconds = time.monotonic() - began
-            if not linger:
+            if stage is not Stage.SETUP:
                 _signal(process, signal.SIGKILL)
                 process.wait()
                 with self._lock:
@@ -164,6 +183,11 @@ class HostSession:
             time.sleep(0.1)
             _signal(process, signal.SIGKILL)
             process.wait()
+
+
+def _traces(folder: Path) -> list[tuple[str, int]]:
+    """A program cannot set ctime back."""
+    return sorted((str(path), path.lstat().st_ctime_ns) for path in folder.rglob("*"))
 
 
 def _wait(process: subprocess.Popen[bytes], limit: float, outputs: Sequence[IO[bytes]]) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness.outcome import Outcome
+from harness.outcome import Outcome, Stage
 from harness.plan.jobs import Job
 from harness.results import Result
 from harness.suite.models import Port
@@ -65,8 +65,8 @@ class Runtime(Protocol):
     def prepare(self, ports: Sequence[Port]) -> None:
         """Does what these ports have in common, before any of them runs."""
 
-    def recall(self, job: Job) -> Outcome | None:
-        """The stored outcome, if there is one that may be reused."""
+    def key(self, job: Job) -> str | None:
+        """Stands for all that shapes the job's outcome, if that is known."""
 
     def session(self, port: Port) -> Session: ...
 
@@ -78,6 +78,11 @@ class Runtime(Protocol):
 
 def run_command(port: Port, data: str) -> str:
     return port.spec.run.replace("{data}", shlex.quote(data))
+
+
+def make_flags(port: Port, stage: Stage) -> str:
+    """Has make build afresh, whatever was left among the sources; but once is enough."""
+    return "-B" if stage is Stage.BUILD or not port.spec.build else ""
 
 
 def version_line(outcome: Outcome) -> str:

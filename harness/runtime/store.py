@@ -56,9 +56,8 @@ class Store:
             stream.write(_seal(key, content))
             stream.writelines(content)
 
-    def drop(self, key: str) -> None:
-        with suppress(OSError):
-            (self.folder / "entries" / key).unlink()
+    def is_writable(self) -> bool:
+        return os.access(self.folder / "entries", os.W_OK)
 
     def get_json(self, key: str) -> Any:
         blob = self.get(key)
@@ -69,7 +68,7 @@ class Store:
 
     def keep_log(self, name: str, text: str) -> str | None:
         self._grown = True
-        path = self.folder / "logs" / f"{name[:100]}-{digest(text)[:8]}.log"
+        path = self.folder / "logs" / f"{name[:50]}-{digest(text)[:8]}.log"
         try:
             write_whole(path, text)
         except OSError:

@@ -1,12 +1,15 @@
 """The starting points that `conform new` and `conform init` write. Neither overwrites a file."""
 
 import json
+import os
+import re
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 
 from harness.errors import UsageError
 from harness.files import File, shown
+from harness.git import repository_of
+from harness.scaffold.package import own_wheel, public_address
 from harness.schemas import SCHEMAS, schema_text
 from harness.suite.models import Port
 
@@ -32,16 +35,30 @@ def new_port(folder: Path, problems: list[str], existing: Port | None) -> list[P
 
 def new_suite(folder: Path) -> list[Path]:
     schemas = [File(f"schemas/{name}.json", schema_text(name).encode()) for name in SCHEMAS]
-    return _write(folder, _template("suite", PACKAGE=own_source()) + schemas)
+    # The rules on line ends cover no file that was here before.
+    data = "data/spread" if (folder / "data").exists() else "data"
+    ports = (
+        "implementations/*/spread" if (folder / "implementations").exists() else "implementations"
+    )
+    files = _template("suite", DATA=data, PORTS=ports)
+    return _write(folder, [*files, *schemas, *_workflow(folder)])
 
 
-def own_source() -> str:
-    """What CI can install to get this very version, if it came from a public git address."""
-    origin = json.loads(metadata.distribution("conform").read_text("direct_url.json") or "{}")
-    address = origin.get("url", "")
-    if "vcs_info" in origin and address.startswith("https://") and "@" not in address:
-        return f"git+{address}@{origin['vcs_info']['commit_id']}"
-    return ""
+def _workflow(folder: Path) -> list[File]:
+    """GitHub looks for workflows at the top of the repository alone."""
+    suite = folder.resolve()
+    top = repository_of(suite) or suite
+    inside = suite.relative_to(top)
+    name = "-".join(["conform", *re.findall(r"\w+", str(inside))])
+    files, package = [], public_address()
+    if not package:
+        wheel = own_wheel()
+        files.append(replace(wheel, path=f".github/{name}/{wheel.path}"))
+        package = f"${{{{ github.workspace }}}}/{files[0].path}"
+    blanks = {"NAME": name, "PACKAGE": package, "FOLDER": json.dumps(inside.as_posix())[1:-1]}
+    (workflow,) = _template("github", **blanks)
+    files.append(replace(workflow, path=f".github/workflows/{name}.yml"))
+    return [replace(file, path=os.path.relpath(top / file.path, suite)) for file in files]
 
 
 def _template(name: str, **blanks: str) -> list[File]:
@@ -58,10 +75,15 @@ def _template(name: str, **blanks: str) -> list[File]:
 
 
 def _write(folder: Path, files: list[File]) -> list[Path]:
-    paths = [folder / file.path for file in files]
+    files = [file for file in files if not file.is_folder]
+    paths = [Path(os.path.normpath(folder.resolve() / file.path)) for file in files]
     if taken := [path for path in paths if path.exists() or path.is_symlink()]:
         hint = "Nothing was written. Move it away, or choose another folder."
         raise UsageError(f"{shown(taken[0])} already exists", hint)
+    if blocking := [parent for path in paths for parent in path.parents if parent.is_file()]:
+        raise UsageError(
+            f"{shown(blocking[0])} is not a folder", "Nothing was written. Move it away."
+        )
     for path, file in zip(paths, files, strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o777 if file.executable else 0o666, exist_ok=False)

@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
-from harness.files import File, digest
+from harness.errors import SuiteError
+from harness.files import File, digest, digest_files
 from harness.suite.spec import PortSpec, TableSpec
 
 
@@ -70,10 +71,20 @@ class Port:
     """How to build the image, or the name of an existing one."""
     programs: Mapping[str, tuple[File, ...]]
     """The sources, by problem."""
+    excuses_all: bool = False
+    """Its known failures cover every case that it takes, and so excuse nothing."""
 
     @property
     def title(self) -> str:
         return self.spec.name or self.name
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Identifies its settings and files, on any machine."""
+        toolchain = self.toolchain
+        image = toolchain if isinstance(toolchain, str) else digest_files(toolchain.files)
+        programs = {name: digest_files(files) for name, files in self.programs.items()}
+        return digest(self.spec.model_dump(exclude_defaults=True), image, programs)[:16]
 
     def takes(self, problem: Problem, case: Case) -> bool:
         if problem.name not in self.programs:
@@ -87,6 +98,12 @@ class Suite:
     root: Path
     problems: Mapping[str, Problem]
     ports: Mapping[str, Port]
+    broken: Mapping[str, SuiteError]
+    """The ports that could not be loaded."""
+
+    @property
+    def port_names(self) -> list[str]:
+        return sorted([*self.ports, *self.broken])
 
     @cached_property
     def fingerprint(self) -> str:

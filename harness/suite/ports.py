@@ -1,7 +1,8 @@
-"""Loads implementations/<port>/. Its files come from strangers, so none may lead outside it."""
+"""Loads implementations/<port>/."""
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import SuiteError
@@ -9,11 +10,10 @@ from harness.files import File, shown
 from harness.suite.document import Document, Keys
 from harness.suite.models import Port, Problem, Recipe
 from harness.suite.spec import PortSpec
-from harness.text import listing, nearest, size, suggest
+from harness.suite.tree import children, confine, holds_files, read_tree
+from harness.text import listing, nearest, suggest
 
-MOST_SOURCE_BYTES = 32_000_000
 NOTES = "notes.md"
-_LITTER = re.compile(r"__pycache__|\.git|\.DS_Store|\..*\.sw.|\.#.*|.*~")
 # The SDK drives the classic builder, which rejects --mount and silently drops a heredoc's body.
 _NEEDS_BUILDKIT = re.compile(
     r"(?:RUN|COPY|ADD)\s+(?:--\S+\s+)*?(?P<flag>--(?:mount|network|security|link|chmod)\b)"
@@ -22,58 +22,94 @@ _NEEDS_BUILDKIT = re.compile(
 )
 
 
-def load_ports(folders: list[Path], problems: Mapping[str, Problem]) -> dict[str, Port]:
-    documents = {folder.name: _read_spec(folder) for folder in folders}
-    specs = {name: document.validate(PortSpec) for name, document in documents.items()}
-    own = {f.name: _own_toolchain(f, documents[f.name], specs[f.name], problems) for f in folders}
-    owners = {name: toolchain for name, toolchain in own.items() if toolchain}
-    ports = {}
-    for folder in folders:
-        document, spec = documents[folder.name], specs[folder.name]
-        owner = spec.toolchain or folder.name
-        if owner not in owners:
-            message = f"'{owner}' is not a port with a Dockerfile or an image of its own"
-            raise document.error(("toolchain",), message, suggest(owner, owners))
-        port = Port(folder.name, folder, spec, owners[owner], _programs(folder, problems))
-        _check_case_names(port, document, problems)
-        ports[port.name] = port
-    return ports
+@dataclass(frozen=True)
+class PortLoader:
+    problems: Mapping[str, Problem]
+    ignored: frozenset[Path]
+
+    def load(self, folder: Path) -> Port:
+        document = _read_spec(folder)
+        spec = document.validate(PortSpec)
+        toolchain = self._own_toolchain(folder, document, spec) or self._borrowed(folder, document)
+        port = Port(folder.name, folder, spec, toolchain, self._programs(folder, toolchain))
+        taken = _check_case_names(port, document, self.problems)
+        return replace(port, excuses_all=set(taken) <= spec.known_failures.keys())
+
+    def _borrowed(self, folder: Path, document: Document) -> Recipe | str:
+        name = document.value["toolchain"]
+        others = {path.name: path for path in children(folder.parent) if path != folder}
+        if name in others:
+            lender = _read_spec(others[name])
+            if toolchain := self._own_toolchain(others[name], lender, lender.validate(PortSpec)):
+                return toolchain
+        message = f"'{name}' is not a port with a Dockerfile or an image of its own"
+        raise document.error(("toolchain",), message, suggest(name, others.keys() - {name}))
+
+    def _own_toolchain(
+        self, folder: Path, document: Document, spec: PortSpec
+    ) -> Recipe | str | None:
+        path = folder / "Dockerfile"
+        if spec.toolchain or spec.image:
+            key = "toolchain" if spec.toolchain else "image"
+            if path.exists():
+                hint = f"Remove the '{key}' line or the Dockerfile."
+                raise document.error((key,), f"the port has both '{key}' and a Dockerfile", hint)
+            return spec.image
+        if not path.is_file():
+            hint = "Add one, or set `toolchain: PORT` or `image: REF` in port.yaml."
+            raise SuiteError(f"{shown(folder)} has no Dockerfile", hint)
+        home = folder.resolve()
+        recipe = Recipe(folder.name, (File(path.name, confine(path, home).read_bytes()),))
+        steps = list(instructions(recipe.dockerfile))
+        for line, step in steps:
+            if match := _NEEDS_BUILDKIT.match(step):
+                raise SuiteError(
+                    f"{shown(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
+                    "Images are built with Docker's classic builder; use plain RUN and COPY lines.",
+                )
+        if not any(re.match(r"(?i)(COPY|ADD)\s(?!.*--from=)", step) for _, step in steps):
+            return recipe
+        apart = {home / n for n in ("Dockerfile", "port.yaml", NOTES, "README.md", *self.problems)}
+        return Recipe(folder.name, (*recipe.files, *read_tree(folder, home, self.ignored | apart)))
+
+    def _programs(self, folder: Path, toolchain: Recipe | str) -> dict[str, tuple[File, ...]]:
+        home = folder.resolve()
+        paths = [path for path in children(folder) if not path.name.startswith((".", "_"))]
+        paths = [path for path in paths if path.name in self.problems or path not in self.ignored]
+        programs = {
+            path.name: read_tree(path, home, self.ignored | {confine(path, home) / NOTES})
+            for path in paths
+            if path.name in self.problems and holds_files(path)
+        }
+        if lacking := [name for name in self.problems if name not in programs]:
+            for path in paths:
+                if path.name not in programs and holds_files(path) and _is_unused(path, toolchain):
+                    meant = nearest(path.name, lacking, cutoff=0) or lacking[0]
+                    hint = f"Rename it to {meant}; or, if it is no program, start its name with _."
+                    raise SuiteError(f"{shown(path)} names no problem", hint)
+        if not programs:
+            hint = f"Put it in a folder named after its problem: {listing(self.problems)}."
+            raise SuiteError(f"{shown(folder)} holds no program", hint)
+        return programs
+
+
+def _is_unused(path: Path, toolchain: Recipe | str) -> bool:
+    """Neither the Dockerfile nor a link in the port refers to it."""
+    named = rf"(?<![\w-]){re.escape(path.name)}(?![\w-])"
+    steps = instructions(toolchain.dockerfile) if isinstance(toolchain, Recipe) else ()
+    if any(re.search(named, step) for _, step in steps):
+        return False
+    links = (link for link in path.parent.rglob("*") if link.is_symlink() and link.exists())
+    return not any(link.resolve().is_relative_to(path.resolve()) for link in links if link != path)
 
 
 def _read_spec(folder: Path) -> Document:
     path = folder / "port.yaml"
-    _confine(folder, folder.parent.resolve() / folder.name)
+    confine(folder, folder.parent.resolve() / folder.name)
     if not path.is_file():
         hint = "Every folder under implementations/ is a port, and needs a file of that name."
         raise SuiteError(f"{shown(folder)} has no port.yaml", hint)
-    return Document.read(_confine(path, folder.resolve()))
-
-
-def _own_toolchain(
-    folder: Path, document: Document, spec: PortSpec, problems: Mapping[str, Problem]
-) -> Recipe | str | None:
-    path = folder / "Dockerfile"
-    if spec.toolchain or spec.image:
-        key = "toolchain" if spec.toolchain else "image"
-        if path.exists():
-            hint = f"Remove the '{key}' line or the Dockerfile."
-            raise document.error((key,), f"the port has both '{key}' and a Dockerfile", hint)
-        return spec.image
-    if not path.is_file():
-        hint = "Add one, or set `toolchain: PORT` or `image: REF` in port.yaml."
-        raise SuiteError(f"{shown(folder)} has no Dockerfile", hint)
-    recipe = Recipe(folder.name, (File(path.name, _confine(path, folder.resolve()).read_bytes()),))
-    steps = list(instructions(recipe.dockerfile))
-    for line, step in steps:
-        if match := _NEEDS_BUILDKIT.match(step):
-            raise SuiteError(
-                f"{shown(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
-                "Images are built with Docker's classic builder; use plain RUN and COPY lines.",
-            )
-    if not any(re.match(r"(COPY|ADD)\s(?!.*--from=)", step, re.IGNORECASE) for _, step in steps):
-        return recipe
-    apart = {"Dockerfile", "port.yaml", NOTES, "README.md", *problems}
-    return Recipe(folder.name, (*recipe.files, *_read_tree(folder, folder, apart)))
+    return Document.read(confine(path, folder.resolve()))
 
 
 def instructions(dockerfile: str) -> Iterator[tuple[int, str]]:
@@ -88,63 +124,15 @@ def instructions(dockerfile: str) -> Iterator[tuple[int, str]]:
                 words = []
 
 
-def _programs(folder: Path, problems: Mapping[str, Problem]) -> dict[str, tuple[File, ...]]:
-    names = sorted(path.name for path in folder.glob("[!.]*/") if any(path.iterdir()))
-    for name in names:
-        meant = nearest(name, problems.keys() - names, cutoff=0.8)
-        if name not in problems and meant:
-            raise SuiteError(f"{shown(folder / name)} names no problem", f"Rename it to {meant}.")
-    programs = {n: _read_tree(folder / n, folder, {NOTES}) for n in names if n in problems}
-    if not programs:
-        hint = f"Put it in a folder named after its problem: {listing(problems)}."
-        raise SuiteError(f"{shown(folder)} holds no program", hint)
-    return programs
-
-
-def _read_tree(top: Path, port: Path, apart: set[str]) -> tuple[File, ...]:
-    files, total, home = [], 0, port.resolve()
-    pending: list[tuple[Path, tuple[Path, ...]]] = [(top, ())]
-    while pending:
-        path, above = pending.pop()
-        real = _confine(path, home)
-        total += 512 + (real.stat().st_size if real.is_file() else 0)
-        if total > MOST_SOURCE_BYTES:
-            hint = "Keep sources alone in it; compiled files are made in the container."
-            raise SuiteError(f"{shown(top)} is over {size(MOST_SOURCE_BYTES)}", hint)
-        if real.is_file():
-            executable = bool(real.stat().st_mode & 0o100)
-            files.append(File(path.relative_to(top).as_posix(), real.read_bytes(), executable))
-        elif real.is_dir() and real not in above:
-            pending += [
-                (child, (*above, real))
-                for child in path.iterdir()
-                if not _LITTER.fullmatch(child.name) and not (path == top and child.name in apart)
-            ]
-        else:
-            hint = "Remove it: a broken or circular link, a pipe or a socket cannot be copied."
-            raise SuiteError(f"{shown(path)} is not a plain file or folder", hint)
-    return tuple(sorted(files, key=lambda file: file.path))
-
-
 def read_notes(port: Port, problem: str) -> str:
     path = port.folder / problem / NOTES
     if not path.is_file():
         return ""
-    return _confine(path, port.folder.resolve()).read_text("utf-8-sig", "replace")
+    return confine(path, port.folder.resolve()).read_text("utf-8-sig", "replace")
 
 
-def _confine(path: Path, home: Path) -> Path:
-    try:
-        real = path.resolve()
-    except RuntimeError:
-        raise SuiteError(f"{shown(path)} is a link to itself", "Remove it.") from None
-    if not real.is_relative_to(home):
-        hint = "Replace it with a real file: a port may use only what is in its own folder."
-        raise SuiteError(f"{shown(path)} is a link that points outside the port", hint)
-    return real
-
-
-def _check_case_names(port: Port, document: Document, problems: Mapping[str, Problem]) -> None:
+def _check_case_names(port: Port, document: Document, problems: Mapping[str, Problem]) -> list[str]:
+    """Returns the cases that the port takes."""
     known = [f"{problem}/{case}" for problem in port.programs for case in problems[problem].cases]
 
     def check(keys: Keys, name: str, among: list[str]) -> None:
@@ -157,3 +145,4 @@ def _check_case_names(port: Port, document: Document, problems: Mapping[str, Pro
         check(("cases", index), name, known)
     for name in port.spec.known_failures:
         check(("known_failures", name), name, port.spec.cases or known)
+    return port.spec.cases or known

@@ -1,7 +1,9 @@
 """Loads expected/<problem>/ with its data."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 
 from harness.errors import DataError, SuiteError
@@ -21,7 +23,7 @@ def load_problem(folder: Path, need_metrics: bool) -> Problem:
         raise SuiteError(f"{shown(folder)} has no expected.yaml", hint)
     document = Document.read(folder / "expected.yaml")
     spec = document.validate(ProblemSpec)
-    tolerance = _override(Tolerance(), spec.tolerance)
+    tolerance = _problem_tolerance(spec.tolerance)
     data_folder = folder.parent.parent / "data" / folder.name
     cases = {}
     for name, case in spec.cases.items():
@@ -29,18 +31,19 @@ def load_problem(folder: Path, need_metrics: bool) -> Problem:
             hint = "List them under `metrics:`, or let `conform expect` write them."
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
         path, keys = data_folder / case.data, ("cases", name, "data")
-        if not path.resolve().is_relative_to(data_folder.parent.resolve()):
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(data_folder.parent)):
             hint = f"Move the file into {shown(data_folder)}."
             raise document.error(keys, f"'{case.data}' is outside data/", hint)
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 - Path raises on a name that is too long
             hint = suggest(case.data, sorted(file.name for file in data_folder.glob("*")))
             raise document.error(keys, f"there is no file {shown(path)}", hint)
         metrics = tuple(
-            Metric(metric, given.value, _override(tolerance, given.tolerance))
+            Metric(metric, given.value, _own_tolerance(given.tolerance) or tolerance)
             for metric, given in (case.metrics or {}).items()
         )
         content = read_data(path, spec.table)
         cases[name] = Case(name, path, content, metrics, case.about or "", case.published)
+    _refuse_lost_minus(document, cases.values())
     return Problem(folder.name, folder, tolerance, spec.table, cases)
 
 
@@ -64,10 +67,25 @@ def blaming(path: Path) -> Iterator[None]:
         raise DataError(f"{shown(path)}: {error.message}", error.hint) from None
 
 
-def _override(base: Tolerance, given: ToleranceSpec | None) -> Tolerance:
-    if given is None:
-        return base
-    return Tolerance(
-        base.relative if given.relative is None else given.relative,
-        base.absolute if given.absolute is None else given.absolute,
-    )
+def _problem_tolerance(given: ToleranceSpec) -> Tolerance:
+    relative = Tolerance().relative if given.relative is None else given.relative
+    return Tolerance(relative, given.absolute or Decimal(0))
+
+
+def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
+    """It replaces the problem's whole: a part that it leaves out allows nothing."""
+    if given is None or (given.relative is None and given.absolute is None):
+        return None
+    return Tolerance(given.relative or Decimal(0), given.absolute or Decimal(0))
+
+
+def _refuse_lost_minus(document: Document, cases: Iterable[Case]) -> None:
+    """`absolute: 1e6` is a slip where it dwarfs every value that it applies to."""
+    largest: dict[Decimal, Decimal] = {}
+    for metric in (metric for case in cases for metric in case.metrics if not metric.exact):
+        absolute, value = metric.tolerance.absolute, abs(Decimal(metric.expected))
+        largest[absolute] = max(value, largest.get(absolute, value))
+    for absolute, value in largest.items():
+        if int(absolute.as_tuple().exponent) > 0 and absolute > value:
+            message = f"an absolute tolerance of {absolute:f} is more than any value that it is for"
+            raise document.error(("tolerance", "absolute"), message, "Is a minus lost, as in 1e-6?")

@@ -31,6 +31,27 @@ def _share(value: object) -> object:
     return value
 
 
+def _below_one(share: Decimal) -> Decimal:
+    if share >= 1:
+        raise ValueError(
+            f"{share:f} allows an error as large as the value"
+            "|Write a share below 1, such as 1e-4 or 0.01%."
+        )
+    return share
+
+
+def _amount(value: object) -> object:
+    if isinstance(value, str) and value.endswith("%"):
+        raise ValueError(f"'{value}' is a share of the value|Put it under `relative`.")
+    return _share(value)
+
+
+def _not_blank(text: str) -> str:
+    if text.isspace():
+        raise ValueError("it is blank|Give it a value, or remove it.")
+    return text
+
+
 def _seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -43,7 +64,7 @@ def _seconds(value: object) -> object:
 
 def _bytes(value: object) -> int:
     match = re.fullmatch(r"(\d+\.?\d*) ?([kmg]?)i?b?", str(value).lower())
-    amount = int(float(match[1]) * _UNITS[match[2]]) if match else 0
+    amount = int(Decimal(match[1]) * _UNITS[match[2]]) if match else 0
     if not 8 * 2**20 <= amount <= 2**40:
         raise ValueError(f"'{value}' is no usable amount of memory|Write it like 512m or 2g.")
     return amount
@@ -66,12 +87,15 @@ def _word(text: str) -> str:
 _NUMERIC = WithJsonSchema({"type": ["number", "string"]})
 _SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
 Number = Annotated[str, AfterValidator(_number), _NUMERIC]
-Share = Annotated[Decimal, BeforeValidator(_share), Field(ge=0), _NUMERIC]
+Share = Annotated[
+    Decimal, BeforeValidator(_share), Field(ge=0), AfterValidator(_below_one), _NUMERIC
+]
+Amount = Annotated[Decimal, BeforeValidator(_amount), Field(ge=0), _NUMERIC]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=86400), _NUMERIC]
 Memory = Annotated[int, BeforeValidator(_bytes), _NUMERIC]
 Name = Annotated[str, AfterValidator(_name)]
 Word = Annotated[str, AfterValidator(_word)]
-Text = Annotated[str, Field(min_length=1), _SCALAR]
+Text = Annotated[str, Field(min_length=1), AfterValidator(_not_blank), _SCALAR]
 
 
 class Spec(BaseModel):
@@ -86,7 +110,7 @@ class PortSpec(Spec):
     """implementations/<port>/port.yaml"""
 
     run: Text
-    """Runs one case under `sh -c`. {data} becomes the quoted path of the case's file."""
+    """Runs one case under `sh -ec`. {data} becomes the quoted path of the case's file."""
     name: Text | None = None
     """The language as people write it, such as C++."""
     version: Text | None = None
@@ -128,7 +152,7 @@ class ToleranceSpec(Spec):
 
     relative: Share | None = None
     """By default 1e-4."""
-    absolute: Share | None = None
+    absolute: Amount | None = None
     """By default 0."""
 
 
@@ -136,7 +160,7 @@ class MetricSpec(Spec):
     value: Number
     """A whole number must match exactly."""
     tolerance: ToleranceSpec | None = None
-    """Overrides the problem's tolerance for this metric."""
+    """Replaces the problem's tolerance, whole, for this metric in this case."""
 
     @model_validator(mode="after")
     def _not_whole(self) -> Self:

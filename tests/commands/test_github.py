@@ -11,18 +11,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import DOUBLE, ROOT, add_port, conform, edit, toy_suite, write
+from tests.support import DOUBLE, ROOT, add_port, conform, edit, git, toy_suite, write
 
 EVERY = ["a", "b", "borrower"]
 WORKFLOWS = [
     ROOT / ".github/workflows/conform.yml",
-    ROOT / "harness/scaffold/suite/dot-github/workflows/conform.yml",
+    ROOT / "harness/scaffold/github/conform.yml",
 ]
-
-
-def git(root, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
 
 
 def commit(root):

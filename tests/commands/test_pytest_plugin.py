@@ -48,5 +48,15 @@ def test_known_failures_and_absent_toolchains(toy):
 
 
 def test_without_the_flag_it_collects_and_imports_nothing(toy):
-    probe = "import sys\ndef test_it():\n    assert 'harness.check' not in sys.modules\n"
+    probe = "import sys\ndef test_it():\n    assert 'harness' not in sys.modules\n"
     assert "1 passed in" in pytest_in(write(toy, {"test_mine.py": probe})).stdout
+
+
+def test_what_conform_run_would_not_pass_is_no_pass_here(toy):
+    add_port(toy, "absent", settings="version: no-such-compiler\n")
+    assert check(toy).returncode == 0
+    assert check(toy, "implementations/absent", "implementations/good").returncode == 3
+    assert check(toy, "implementations/good/port.yaml::toy/frist").returncode == 4
+    add_port(toy, "absent", settings="rnu: x\n")
+    assert check(toy).returncode == 2
+    assert check(toy, "implementations/good").returncode == 0

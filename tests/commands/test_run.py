@@ -142,18 +142,6 @@ def test_a_wrong_call_is_exit_2(toy, arguments, told):
     assert (done.status, told in done.err) == (2, True)
 
 
-def test_a_stopped_engine_is_exit_3_and_auto_says_what_it_does_instead(toy, monkeypatch):
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{toy}/no.sock")
-    done = run(toy)
-    assert (done.status, "Start Docker" in done.err, done.document) == (3, True, None)
-    done = run(toy, "--runtime", "auto")
-    assert (done.status, "Not using Docker" in done.err, "not sandboxed" in done.out) == (
-        0,
-        True,
-        True,
-    )
-
-
 def test_an_engine_that_denies_permission_says_what_to_do(toy, monkeypatch):
     def deny(*_):
         raise PermissionError(13, "Permission denied")

@@ -4,25 +4,13 @@ import uuid
 
 import pytest
 
-from harness.errors import NoEngineError
 from harness.runtime.docker import images
-from harness.runtime.docker.engine import connect
 from harness.runtime.docker.owners import LABEL
-from harness.runtime.interface import Progress
-from tests.support import lacking
-
-
-@pytest.fixture(scope="session")
-def engine():
-    try:
-        return connect()
-    except NoEngineError as error:
-        lacking(f"needs Docker: {error.message}")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def base(engine, private_environment):
-    return images.Images(engine, Progress()).base
+def needs_the_base(base):
+    return base
 
 
 @pytest.fixture

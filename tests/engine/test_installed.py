@@ -26,7 +26,7 @@ def test_init_run_and_pytest_work_in_an_empty_folder(tmp_path, toy, source):
     call(sys.executable, "-m", "venv", tools.parent)
     if source == "wheel":
         call(tools / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, copy)
-        (package,) = tmp_path.glob("conform-*.whl")
+        (package,) = tmp_path.glob("conform_harness-*.whl")
     else:
         call("git", "init", copy)
         call("git", "add", ".", cwd=copy)

@@ -78,10 +78,8 @@ def test_what_people_type_means_what_they_meant(toy):
     *plain, special = suite.problems["toy"].cases["one"].metrics
     assert [metric.expected for metric in plain] == ["2", "0.740000", "-.5", "010", "1e-3"]
     assert plain[0].tolerance.relative == Decimal("0.001")
-    assert (special.tolerance.relative, special.tolerance.absolute) == (
-        Decimal("0.01"),
-        Decimal("1e-6"),
-    )
+    assert special.tolerance.relative == Decimal("0.01")
+    assert special.tolerance.absolute == 0
     spec = suite.ports["good"].spec
     assert (spec.name, spec.run, spec.timeout, spec.memory) == ("1.10", "true", 120, 3 * 2**29)
 

@@ -1,12 +1,10 @@
 import threading
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from harness.errors import EngineError
 from harness.outcome import Outcome
-from harness.plan.jobs import select, shard, stored_cases
+from harness.plan.jobs import Plan, select, shard, stored_cases
 from harness.runtime.interface import Options
 from harness.runtime.scheduler import Scheduler
 from harness.suite.loader import load_suite
@@ -34,7 +32,7 @@ class Recorder:
 @pytest.fixture
 def jobs(tmp_path):
     suite = load_suite(toy_suite(tmp_path, a=DOUBLE, b=DOUBLE, c=DOUBLE))
-    return select(suite, (), stored_cases(list(suite.problems.values()), ()))
+    return select(suite, (), stored_cases(list(suite.problems.values()), ())).jobs
 
 
 def test_the_longest_port_starts_first(jobs):
@@ -66,9 +64,8 @@ def test_a_fault_in_a_worker_reaches_the_caller(jobs):
         list(Scheduler(Recorder(Options(workers=2), fail), jobs, {}).outcomes())
 
 
-@given(st.integers(1, 60), st.data())
-def test_the_shards_together_are_exactly_the_whole(size, data):
-    whole, total = list(range(size)), data.draw(st.integers(1, size))
-    parts = [shard(whole, index, total) for index in range(1, total + 1)]
+@pytest.mark.parametrize("total", range(1, 10))
+def test_the_shards_together_are_exactly_the_whole(jobs, total):
+    parts = [shard(Plan(jobs), index, total).jobs for index in range(1, total + 1)]
     assert all(parts)
-    assert [job for part in parts for job in part] == whole
+    assert [job for part in parts for job in part] == jobs

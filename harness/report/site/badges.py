@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from harness.report.site.marks import MARKS, mark_of, passed
 from harness.report.site.standings import Standing
-from harness.results import Status
+from harness.results import Results, Status
 from harness.text import clip, count
 
 _COLOURS = {"good": "#177a4c", "bad": "#c62f3b", "known": "#946200"}
@@ -28,19 +28,26 @@ class Badge:
 
 def port_badge(standing: Standing) -> Badge:
     mark, results = mark_of(standing.results), standing.results
+    title = clip(standing.title, 32)
+    if standing.failing and mark.tone != "bad":
+        return Badge(title, "no case passes", "bad")
+    if standing.unchecked and mark.tone == "good":
+        return Badge(title, f"{count(standing.unchecked, 'case')} not checked", "idle")
     score = f", {passed(results)}/{len(results)} pass" if passed(results) else ""
-    return Badge(clip(standing.title, 32), mark.words + score, mark.tone)
+    return Badge(title, mark.words + score, mark.tone)
 
 
-def suite_badge(standings: Sequence[Standing]) -> Badge:
-    marks = [mark_of(standing.results) for standing in standings if standing.results]
-    ran = [mark for mark in marks if mark != MARKS[Status.NOT_RUN]]
-    if failing := sum(mark.tone == "bad" for mark in ran):
+def suite_badge(standings: Sequence[Standing], results: Results) -> Badge:
+    """Green only if every port of the suite was checked on all of its cases."""
+    ran = [s for s in standings if s.results and mark_of(s.results) != MARKS[Status.NOT_RUN]]
+    if failing := sum(standing.failing for standing in ran):
         return Badge("conform", f"{failing} of {count(len(ran), 'port')} failing", "bad")
     if not ran:
         return Badge("conform", "not run", "idle")
-    some = f"{len(ran)} of " if len(ran) < len(standings) else ""
-    return Badge("conform", f"{some}{count(len(standings), 'port')} passing", "good")
+    whole = sum(not standing.unchecked for standing in ran)
+    if whole < len(standings) or results.gaps():
+        return Badge("conform", f"{whole} of {count(len(standings), 'port')} checked", "idle")
+    return Badge("conform", f"{count(whole, 'port')} passing", "good")
 
 
 def _width(text: str) -> int:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from harness.judge.numbers import allowed_error
 from harness.reference import Chart
-from harness.report.failures import distinct_failures, summary
+from harness.report.failures import distinct_failures, objections, summary
 from harness.report.site import addresses
 from harness.report.site.badges import port_badge, suite_badge
 from harness.report.site.data import preview
@@ -67,7 +67,9 @@ class _Site:
         for name in _STATIC:
             yield name, (files(__package__) / "static" / name).read_bytes()
         yield self._front()
-        yield self._page("badge.svg", "badge.svg", badge=suite_badge([*self.standings.values()]))
+        yield self._page(
+            "badge.svg", "badge.svg", badge=suite_badge([*self.standings.values()], self.results)
+        )
         for name, standing in self.standings.items():
             yield self._page(addresses.port(name), "port.html", standing=standing)
             yield self._page(addresses.badge(name), "badge.svg", badge=port_badge(standing))
@@ -83,6 +85,7 @@ class _Site:
             "index.html",
             headline=headline,
             counts=counts,
+            objections=objections(self.results),
             failures=distinct_failures(results),
             columns=columns(self.suite, results),
             legend=[mark for status, mark in MARKS.items() if status in statuses] + [NO_RESULT],

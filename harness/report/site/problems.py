@@ -15,6 +15,7 @@ class Exhibit:
     readme: Article
     pictures: list[Picture]
     catches: list[tuple[Mistake, list[str]]]
+    faults: list[str]
 
     @property
     def title(self) -> str:
@@ -25,7 +26,8 @@ def exhibit(problem: Problem) -> Exhibit:
     path = problem.folder / "README.md"
     readme = article(path.read_text("utf-8-sig", "replace") if path.is_file() else "")
     if not has_reference(problem):
-        return Exhibit(problem, readme, [], [])
+        return Exhibit(problem, readme, [], [], [])
     first = next(iter(problem.cases.values()))
     pictures = oracle_for(problem).pictures(first.content)
-    return Exhibit(problem, readme, pictures, audit(problem).catches)
+    audited = audit(problem)
+    return Exhibit(problem, readme, pictures, audited.catches, audited.faults)

@@ -41,7 +41,7 @@ def programs(suite: Suite, standings: Iterable[Standing], problem: str) -> list[
             standing,
             _family(suite, port, problem),
             prose(read_notes(port, problem), demote=2),
-            [_source(file, port) for file in port.programs[problem]],
+            [_source(file, port) for file in port.programs[problem] if not file.is_folder],
         )
         for standing in standings
         if (port := standing.port) and problem in port.programs
@@ -50,7 +50,12 @@ def programs(suite: Suite, standings: Iterable[Standing], problem: str) -> list[
 
 def _family(suite: Suite, port: Port, problem: str) -> str:
     base = port.spec.toolchain
-    if base and port.name.startswith(f"{base}-") and problem in suite.ports[base].programs:
+    if (
+        base
+        and port.name.startswith(f"{base}-")
+        and base in suite.ports
+        and problem in suite.ports[base].programs
+    ):
         return base
     return port.name
 

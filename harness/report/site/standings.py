@@ -14,6 +14,9 @@ class Standing:
     port: Port | None
     """None if only the results know of it."""
     results: list[Result]
+    failing: bool
+    unchecked: int
+    """How many of the suite's cases it takes and has no result for."""
 
     def on(self, problem: str) -> list[Result]:
         return [result for result in self.results if result.problem == problem]
@@ -23,14 +26,22 @@ def standings(suite: Suite, results: Results) -> dict[str, Standing]:
     """Every port, by title, with its cases in the suite's own order."""
     listed = [(problem.name, case) for problem in suite.problems.values() for case in problem.cases]
     rank = {key: index for index, key in enumerate(listed)}
-    by_port, found = results.by_port(), []
-    for name in suite.ports.keys() | by_port.keys():
+    by_port, failing, found = results.by_port(), results.failing_ports(), []
+    for name in {*suite.port_names, *by_port}:
         port, info = suite.ports.get(name), results.ports.get(name, PortInfo(name))
         own = sorted(
             {result.key: result for result in by_port.get(name, ())}.values(),
             key=lambda r: (r.problem, rank.get((r.problem, r.case), len(rank)), r.case),
         )
-        found.append(Standing(name, port.title if port else info.name, info.version, port, own))
+        taken = {
+            (name, problem.name, case.name)
+            for problem in suite.problems.values()
+            for case in problem.cases.values()
+            if port and port.takes(problem, case)
+        }
+        unchecked = len(taken - {result.key for result in own})
+        title = port.title if port else info.name
+        found.append(Standing(name, title, info.version, port, own, name in failing, unchecked))
     return {s.name: s for s in sorted(found, key=lambda s: (s.title.casefold(), s.name))}
 
 

@@ -4,6 +4,7 @@ Commands and files go in on standard input and output comes back on the same con
 is no bind mount, no log to lose, and no engine call for each case. driver.sh is the other end.
 """
 
+import os
 import re
 import secrets
 import shlex
@@ -30,6 +31,8 @@ ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
 MOST_PROCESSES = 512
 MOST_SCRATCH = 512 * 2**20
 MEMORY_IS_FULL = 0.95
+HOME = "/nonexistent"
+_SCRATCH = "rw,exec,nosuid,nodev,mode=1777,nr_inodes=50000"
 _MARK_BYTES = 64
 _PLAIN_CALL = re.compile(r"\./[\w./-]+( [\w./-]+)*", re.ASCII)
 _UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
@@ -42,7 +45,7 @@ def quote(text: str) -> str:
 
 def program_words(command: str) -> str:
     """What `launch` takes. As in make, a plain call of a file is spared the start of a shell."""
-    return command if _PLAIN_CALL.fullmatch(command) else f"sh -c {quote(command)}"
+    return command if _PLAIN_CALL.fullmatch(command) else f"sh -ec {quote(command)}"
 
 
 def raw_socket(attached: object) -> socket.socket:
@@ -75,7 +78,10 @@ class Container:
                 read_only=True,
                 cap_drop=["ALL"],
                 security_opt=["no-new-privileges"],
-                tmpfs={"/tmp": f"rw,exec,nosuid,nodev,mode=1777,size={scratch},nr_inodes=50000"},
+                tmpfs={
+                    "/tmp": f"{_SCRATCH},size={scratch}",
+                    HOME: f"{_SCRATCH},size={scratch // 4}",
+                },
                 shm_size=scratch // 8,
                 mem_limit=memory,
                 memswap_limit=memory,
@@ -99,6 +105,9 @@ class Container:
             return Outcome(
                 code=127, stderr=str(error.explanation), detail=detail, stage=Stage.IMAGE
             )
+        mounts = self._api.inspect_container(self.id)["Mounts"]
+        volumes = shlex.join(m["Destination"] for m in mounts if m["Type"] == "volume")
+        self._send([f"volumes={quote(volumes)}; new_volumes=$(list_volumes)\n".encode()], 120)
         self.usable = True
         return Outcome()
 
@@ -127,7 +136,7 @@ class Container:
         began = time.monotonic()
         self.usable = False
         try:
-            self._send([b"%s; mark %s $?\n" % (script.encode(), token)], limit)
+            self._send([b"%s; mark %s $?\n" % (os.fsencode(script), token)], limit)
             self._send(payload, limit)
             outcome = self._collect(token, outputs, began + limit, sink)
         except TimeoutError:

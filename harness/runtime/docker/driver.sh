@@ -27,6 +27,7 @@ launch() {
     (
         { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
         LC_ALL=$own_locale && [ "$LC_ALL" ] || unset LC_ALL
+        [ "$make_flags" ] && export MAKEFLAGS="$make_flags ${MAKEFLAGS-}"
         cd /tmp/work && exec "$@"
     ) </dev/null 3<&-
     status=$?
@@ -47,28 +48,55 @@ launch_and_leave() {
     return $status
 }
 
+# /nonexistent is the user's home to programs that ask /etc/passwd, as Java does.
+save() (
+    cd / && for file in tmp/* tmp/.[!.]* nonexistent/* nonexistent/.[!.]* dev/shm/*; do
+        { [ -e "$file" ] || [ -L "$file" ]; } && printf '%s\n' "$file"
+    done | tar -cf - -T -
+)
+
+# Fails if the container cannot be made as good as new.
 wipe() {
     { kill -9 -1; } 2>/dev/null
-    rm -rf /tmp/* /tmp/.[!.]* /tmp/..?* /dev/shm/* /dev/shm/.[!.]* && mkdir /tmp/work
+    for folder in /tmp /nonexistent /dev/shm; do
+        rm -rf $folder/* $folder/.[!.]* $folder/..?* || return
+    done
+    [ "$(list_kernel_state)" ] && ipcrm -a 2>/dev/null
+    [ "$(list_kernel_state)$(list_volumes)" = "$new_volumes" ] && mkdir /tmp/work
 }
 
 # If these two fail, unread bytes would be taken for steps.
-unpack() { head -c "$1" | tar -xmf - -C /tmp || exit; }
+unpack() { head -c "$1" | tar -xf - -C / || exit; }
 receive() { head -c "$1" >"$2" || exit; }
 
 is_plain() { [ -f "$1" ] && [ -r "$1" ] && [ ! -L "$1" ]; }
 
 # A program cannot set ctime back. du starts in half the time of ls, but BusyBox's has no --time.
 list_files() {
-    TZ=UTC0 du -abl --time=ctime --time-style=full-iso /tmp /dev/shm 2>/dev/null ||
-        TZ=UTC0 ls -lARnc --full-time /tmp /dev/shm
+    TZ=UTC0 du -abl --time=ctime --time-style=full-iso "$@" 2>/dev/null ||
+        TZ=UTC0 ls -lARnc --full-time "$@"
 }
 
-list_daemons() {
+# An image's volumes are writable too.
+list_volumes() { [ -z "$volumes" ] || eval "list_files $volumes 2>&1" || true; }
+
+# What outlives a process without being a file: shared memory, queues, and closed connections.
+list_kernel_state() {
+    for file in /proc/sysvipc/shm /proc/sysvipc/sem /proc/sysvipc/msg; do
+        { read -r _ && read -r line && echo "$line"; } 2>/dev/null <$file
+    done
+    for file in /dev/mqueue/* /dev/mqueue/.[!.]*; do [ -e "$file" ] && echo "$file"; done
+    { read -r _ && read -r _ _ open _ _ _ closing _; } </proc/net/sockstat
+    [ "$open$closing" = 00 ] || echo "connections $open $closing"
+}
+
+list_traces() { list_kernel_state && list_volumes && list_files /tmp /nonexistent /dev/shm; }
+
+has_daemons() {
     for file in /proc/[0-9]*/stat; do
-        read -r stat <"$file" && case ${stat##*) } in [!Z]\ 1\ *) echo "${stat%% *}" ;; esac
+        read -r stat <"$file" && case ${stat##*) } in [!Z]\ 1\ *) return ;; esac
     done 2>/dev/null
-    df -P /tmp | tail -n 1
+    false
 }
 
 while IFS= read -r step; do eval "$step"; done

@@ -2,8 +2,9 @@
 
 import http.client
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import docker
 import requests
@@ -14,6 +15,7 @@ from docker.errors import APIError, DockerException
 from harness.errors import EngineError, NoEngineError
 
 Api = docker.APIClient
+SOCKET = "/var/run/docker.sock"
 
 # The SDK lets the errors of every layer beneath it through.
 _FAULTS = (
@@ -42,14 +44,28 @@ def connect(connections: int = 10) -> Api:
     return api
 
 
-def _unreachable(error: BaseException) -> NoEngineError:
+def _is_installed_or_named() -> bool:
+    with suppress(*_FAULTS, OSError, ValueError):
+        if ContextAPI.get_current_context().name != "default":
+            return True
+    named = os.getenv("DOCKER_HOST") or os.getenv("DOCKER_CONTEXT")
+    return bool(
+        named or shutil.which("docker") or shutil.which("dockerd") or os.path.lexists(SOCKET)
+    )
+
+
+def _unreachable(error: BaseException) -> EngineError:
+    if not _is_installed_or_named():
+        return NoEngineError(
+            "Docker is not installed", f"Install it, or set DOCKER_HOST. {_OR_HOST}"
+        )
     where = os.getenv("DOCKER_HOST")
     engine = f"the Docker engine at {where}" if where else "the Docker engine"
     if "Permission denied" in str(error):
         hint = "Join the docker group (`sudo usermod -aG docker $USER`) and log in again."
-        return NoEngineError(f"permission to use {engine} was denied", f"{hint} {_OR_HOST}")
+        return EngineError(f"permission to use {engine} was denied", f"{hint} {_OR_HOST}")
     hint = "Start Docker (`sudo systemctl start docker`, or Docker Desktop), or set DOCKER_HOST."
-    return NoEngineError(f"{engine} does not answer: {_reason(error)}", f"{hint} {_OR_HOST}")
+    return EngineError(f"{engine} does not answer: {_reason(error)}", f"{hint} {_OR_HOST}")
 
 
 def lost(reason: str) -> EngineError:

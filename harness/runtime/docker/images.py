@@ -3,8 +3,10 @@
 import io
 import os
 import re
+import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from docker.errors import APIError, ImageNotFound
@@ -24,6 +26,7 @@ from harness.text import clip, tail
 
 OFFICIAL_BASE = "debian:trixie-slim"
 NAMESPACE = "conform"
+_INHERITED = ("Env", "OnBuild", "Shell", "User", "Volumes", "WorkingDir")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Images:
     def __init__(self, api: Api, progress: Progress) -> None:
         self._api, self._progress = api, progress
         self._base: Base | None = None
+        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._registry = os.getenv("CONFORM_REGISTRY", "").lower().rstrip("/")
 
     @property
@@ -50,8 +54,18 @@ class Images:
     def name(self, port: Port) -> str:
         if isinstance(port.toolchain, str):
             return port.toolchain
-        content = digest(self.base.identity, digest_files(port.toolchain.files))
+        parents = map(self._identity, _parents(port.toolchain))
+        content = digest(self.base.identity, digest_files(port.toolchain.files), *parents)
         return f"{NAMESPACE}/toolchain:{content[:16]}"
+
+    def _identity(self, name: str) -> str | None:
+        """What an image holds, which unlike its id is the same on every engine."""
+        if not self.find(name):
+            return None
+        image = self._api.inspect_image(name)
+        config = image.get("Config") or {}
+        settings = [config.get(key) or None for key in _INHERITED]
+        return digest(image["RootFS"].get("Layers"), settings)
 
     def find(self, name: str) -> str | None:
         """The image's id, if the engine has it."""
@@ -64,7 +78,12 @@ class Images:
 
     def ensure(self, port: Port) -> str | Outcome:
         """The id of the port's image, or how making it failed."""
-        name, recipe = self.name(port), port.toolchain
+        recipe = port.toolchain
+        for parent in _parents(recipe) if isinstance(recipe, Recipe) else ():
+            if not self.find(parent):  # the name depends on it; if this fails, the build says why
+                self._progress.activity(port.name, f"pulling {parent}")
+                self._pull(parent, first_answer=60)
+        name = self.name(port)
         with self._alone(name if isinstance(recipe, str) else _first_step(recipe), port.name):
             if found := self.find(name):
                 return found
@@ -165,9 +184,7 @@ class Images:
             if error:
                 self._progress.notice(f"Cannot pull {name}: {clip(error, 200)}")
                 return self._bootstrapped()
-        image = self._api.inspect_image(name)
-        content = digest(image["RootFS"].get("Layers"), (image.get("Config") or {}).get("Env"))
-        return Base(name, content)
+        return Base(name, self._identity(name) or name)
 
     def _bootstrapped_before(self) -> Base | None:
         """A machine that needed its own base once does not wait for a registry on every run."""
@@ -196,16 +213,37 @@ class Images:
     @contextmanager
     def _alone(self, work: str, subject: str) -> Iterator[None]:
         """Two builds of one thing at once can fail, and at best make it twice."""
-        (locks := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
-        with FileLock(locks / digest(work)[:16]):
-            try:
-                yield
-            finally:
-                self._progress.activity(subject, None)
+        with self._turns[work], ExitStack() as held:
+            with suppress(OSError):  # with a read-only cache, only other runs are not waited for
+                (locks := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(locks / digest(work)[:16]))
+            held.callback(self._progress.activity, subject, None)
+            yield
 
 
 def _own_base(host: bootstrap.Host) -> Base:
     return Base(f"{NAMESPACE}/base:{host.identity}", host.identity, "host", host.proxies())
+
+
+def _parents(recipe: Recipe) -> list[str]:
+    """The images, other than the base, that a Dockerfile starts or copies from."""
+    arguments: dict[str, str] = {}
+    stages, found = {"scratch", ""}, []
+
+    def expand(match: re.Match[str]) -> str:
+        return arguments.get(match[1] or match[3]) or match[2] or ""
+
+    for _, step in instructions(recipe.dockerfile):
+        step = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+)", expand, step)
+        if step.upper().startswith("ARG "):
+            given = dict(re.findall(r"""(\w+)=["']?([^\s"']*)""", step))
+            arguments = given | arguments | {"BASE": "scratch"}
+        elif start := re.match(r"(?i)FROM (?:--\S* )*(\S*)(?: AS (\S+))?", step):
+            found += [] if start[1].lower() in stages else [start[1]]
+            stages.add((start[2] or "").lower())
+        elif copy := re.match(r"(?i)COPY (?:--\S+ )*?--from=(\S+)", step):
+            found += [] if copy[1].lower() in stages or copy[1].isdigit() else [copy[1]]
+    return found
 
 
 def _first_step(recipe: Recipe) -> str:

@@ -37,9 +37,9 @@ class DockerRuntime:
             if image := images[name]:
                 self._shops[port] = Workshop(port, image, self.options, self._store)
 
-    def recall(self, job: Job) -> Outcome | None:
+    def key(self, job: Job) -> str | None:
         shop = self._shops.get(job.port)
-        return shop.recall(job) if self.options.reuse and isinstance(shop, Workshop) else None
+        return shop.outcome_key(job) if isinstance(shop, Workshop) else None
 
     def workshop(self, port: Port) -> Workshop | Outcome:
         """Makes the port's image if need be. An outcome says how that failed."""

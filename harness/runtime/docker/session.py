@@ -11,7 +11,7 @@ from harness.plan.jobs import Job
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_faults, lost
 from harness.runtime.docker.workshop import Workshop
-from harness.runtime.interface import run_command, version_line
+from harness.runtime.interface import make_flags, run_command, version_line
 from harness.runtime.store import Blob
 from harness.suite.models import Port
 from harness.text import tail
@@ -36,7 +36,7 @@ class DockerSession:
         self._runtime, self._port = runtime, port
         self._container: Container | None = None
         self._installed: str | None = None
-        self._pristine = ""
+        self._pristine: str | None = None
 
     def run(self, job: Job) -> Outcome:
         with engine_faults():
@@ -49,13 +49,11 @@ class DockerSession:
                 shop.programs[job.problem.name] = outcome = failure.outcome
                 self._discard()
                 return outcome
-            launch = "launch" if self._port.spec.setup else "launch_and_sweep"
-            command = program_words(run_command(self._port, f"/tmp/{job.file_name}"))
+            command = run_command(self._port, f"/tmp/{job.file_name}")
             limit = self._runtime.options.case_limit(self._port)
-            outcome = container.step(f"{launch} {command}", limit)
+            outcome = container.step(self._launch("launch_and_sweep", command, Stage.RUN), limit)
             if not container.usable:
                 self._discard()  # raises if it was the engine that fell silent, not the program
-            shop.keep(job, outcome)
             return outcome
 
     def close(self) -> None:
@@ -68,17 +66,32 @@ class DockerSession:
         if isinstance(failed := shop.programs.get(problem), Outcome):
             raise CannotRunError(failed)
         used = self._container
-        if used and self._installed == problem and self._deliver(used, job) == self._pristine:
+        same = used and self._installed == problem and self._pristine is not None
+        if used and same and self._deliver(used, job) == self._pristine:
             return used
-        if used and not (used.usable and used.step("wipe").succeeded):
-            self._discard()
-        container = self._container or self._start(shop)
-        self._install(shop, container, problem)
+        program = self._program(shop, problem)
+        container = self._empty(shop)
+        self._chore(container, f"unpack {program.size}", program)
+        if setup := self._port.spec.setup:
+            limit = self._runtime.options.build_limit(self._port)
+            done = container.step(self._launch("launch_and_leave", setup, Stage.SETUP), limit)
+            _require(done, Stage.SETUP)
         if (state := self._deliver(container, job)) is None:
             detail = "left no room for the case's file, or no way to list /tmp"
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
-        self._installed, self._pristine = problem, state
+        # What a case did to a server's memory cannot be seen, so each case gets a new server.
+        serving = setup and container.step("has_daemons").succeeded
+        self._installed, self._pristine = problem, None if serving else state
         return container
+
+    def _launch(self, how: str, command: str, stage: Stage) -> str:
+        return f"make_flags={make_flags(self._port, stage)}; {how} {program_words(command)}"
+
+    def _empty(self, shop: Workshop) -> Container:
+        used = self._container
+        if used and not (used.usable and used.step("wipe").succeeded):
+            self._discard()
+        return self._container or self._start(shop)
 
     def _discard(self) -> None:
         container, self._container, self._installed = self._container, None, None
@@ -102,37 +115,36 @@ class DockerSession:
                 return self._start(shop)
         return container
 
-    def _install(self, shop: Workshop, container: Container, problem: str) -> None:
-        spec, limit = self._port.spec, self._runtime.options.build_limit(self._port)
+    def _program(self, shop: Workshop, problem: str) -> Blob:
+        """Cases always start from this archive, so a reused build is no different from a new."""
+        build = self._port.spec.build
         with shop.building[problem]:
-            program = shop.programs.get(problem) or (spec.build and shop.recall_program(problem))
+            program = shop.programs.get(problem) or (build and shop.recall_program(problem))
             if isinstance(program, Outcome):
                 raise CannotRunError(program)
-            if isinstance(program, Blob):
-                self._chore(container, f"unpack {program.size}", program)
-            else:
-                sources = pack(self._port.programs[problem], under="work/")
-                self._chore(container, f"unpack {len(sources)}", [sources])
-                if spec.build:
-                    self._build(shop, container, problem, spec.build)
-        if spec.setup:
-            _require(
-                container.step(f"launch_and_leave {program_words(spec.setup)}", limit), Stage.SETUP
-            )
+            if not program:
+                sources = tempfile.TemporaryFile()  # noqa: SIM115 - the Blob owns it
+                sources.write(pack(self._port.programs[problem], under="tmp/work/"))
+                program = Blob(sources)
+                if build:
+                    shop.programs[problem] = program = self._build(shop, problem, build, program)
+                    shop.keep_program(problem, program)
+            return program
 
-    def _build(self, shop: Workshop, container: Container, problem: str, command: str) -> None:
-        limit = self._runtime.options.build_limit(self._port)
+    def _build(self, shop: Workshop, problem: str, command: str, sources: Blob) -> Blob:
+        container, limit = self._empty(shop), self._runtime.options.build_limit(self._port)
+        self._chore(container, f"unpack {sources.size}", sources)
         self._runtime.progress.activity(self._port.name, f"compiling {problem}")
-        built = container.step(f"launch_and_sweep {program_words(command)}", limit)
+        built = container.step(self._launch("launch_and_sweep", command, Stage.BUILD), limit)
         self._runtime.progress.activity(self._port.name, None)
         _require(built, Stage.BUILD)
         self._runtime.progress.warnings(self._port.name, built)
         # The archive is only ever unpacked in another container, never on the host.
         archive = tempfile.TemporaryFile()  # noqa: SIM115 - the Blob owns it
-        saved = container.step("(cd /tmp && ls -A | tar -cf - -T -)", sink=archive)
-        shop.programs[problem] = program = Blob(archive)
+        saved = container.step("save", sink=archive)
+        program = Blob(archive)
         _require(replace(saved, detail="left files that cannot be saved"), Stage.BUILD)
-        shop.keep_program(problem, program)
+        return program
 
     def _chore(
         self, container: Container, script: str, payload: Blob | list[bytes] | None = None
@@ -145,18 +157,15 @@ class DockerSession:
     def _deliver(self, container: Container, job: Job) -> str | None:
         """Sends the case's file, and describes all else that a case could have changed."""
         name, content = job.file_name, job.case.content
-        survey = "list_daemons" if self._port.spec.setup else "list_files"
         path = quote(f"/tmp/{name}")
         if _SHORT_TEXT.fullmatch(content):
             text = content.decode().replace("\n", r"\n")
             write, payload = f"printf %b {quote(text)} >{path}", []
         else:
             write, payload = f"receive {len(content)} {path}", [content]
-        sent = container.step(f"{write} && is_plain {path} && {survey}", 20, payload)
+        sent = container.step(f"{write} && is_plain {path} && list_traces", 20, payload)
         if not sent.succeeded:
             return None
-        if self._port.spec.setup:  # a server's files change by design; its room must not run out
-            return re.sub(r".* (\d+)%.*", lambda df: str(int(df[1]) > 75), sent.stdout)
         # Without the lines of du or ls that the case's file changes, or the padding that it sets.
         file = re.escape(name)
         own = rf"(?m)^(.*\t/(dev/shm|tmp|tmp/{file})|total .*|-rw-r--r-- .* {file})$"

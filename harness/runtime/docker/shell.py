@@ -35,16 +35,19 @@ def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
         container = runtime.fleet.create(shop.image, port.spec)
         if not (started := container.start()).succeeded:
             raise _cannot(port, "image", started)
-        data = {f"data/{case.path.name}": case.content for case in problem.cases.values()}
+        data = {f"tmp/data/{case.path.name}": case.content for case in problem.cases.values()}
         sources = (
-            File(f"work/{f.path}", f.content, f.executable) for f in port.programs[problem.name]
+            File(f"tmp/work/{f.path}", f.content, f.executable, f.modified)
+            for f in port.programs[problem.name]
         )
         archive = pack([*sources, *(File(*item) for item in data.items())])
         container.step(f"mkdir /tmp/work; unpack {len(archive)}", payload=[archive])
         for stage, command in (("build", port.spec.build), ("set-up", port.spec.setup)):
             if command:
                 limit = runtime.options.build_limit(port)
-                done = container.step(f"launch_and_leave {program_words(command)}", limit)
+                done = container.step(
+                    f"make_flags=-B; launch_and_leave {program_words(command)}", limit
+                )
                 if not container.usable:
                     raise _cannot(port, stage, done)
                 if not done.succeeded:
@@ -52,7 +55,7 @@ def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
                         f"The {stage} failed: {command}\n{tail(done.stderr, 12)}"
                     )
                     break
-    example = run_command(port, f"/tmp/{next(iter(data))}")
+    example = run_command(port, f"/{next(iter(data))}")
     runtime.progress.notice(
         f"This is a copy, after `build` and `setup`; nothing is saved. Try: {example}"
     )

@@ -42,7 +42,7 @@ class Workshop:
         limits = spec.memory, self._options.build_limit(self.port)
         return self._key("program", self._sources[problem], spec.build, limits)
 
-    def _outcome_key(self, job: Job) -> str:
+    def outcome_key(self, job: Job) -> str:
         sources = self._sources[job.problem.name]
         return self._key("outcome", sources, self._settings, job.file_name, job.case.content)
 
@@ -54,18 +54,3 @@ class Workshop:
 
     def keep_program(self, problem: str, program: Blob) -> None:
         self._store.put(self._program_key(problem), program)
-
-    def recall(self, job: Job) -> Outcome | None:
-        stored = self._store.get_json(self._outcome_key(job))
-        if stored is None or self.version is None:
-            return None
-        code, stdout, stderr, seconds = stored
-        return Outcome(code=code, stdout=stdout, stderr=stderr, seconds=seconds, cached=True)
-
-    def keep(self, job: Job, outcome: Outcome) -> None:
-        """Only a program that chose its own exit is likely to do the same again."""
-        if outcome.code < 128 and not outcome.detail:
-            stored = outcome.code, outcome.stdout, outcome.stderr, outcome.seconds
-            self._store.put_json(self._outcome_key(job), stored)
-        else:
-            self._store.drop(self._outcome_key(job))

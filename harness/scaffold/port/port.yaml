@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/port.json
-# Commands run under `sh -c`, in a private copy of the problem's folder.
+# Commands run under `sh -ec`, in a private copy of the problem's folder.
 # Delete each of these comments once you have dealt with it.
 
 # The language as people write it.

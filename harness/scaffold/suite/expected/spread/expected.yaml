@@ -2,7 +2,7 @@
 # To add a case, give it a `data:` line and run `conform expect`, which writes its metrics.
 tolerance:
   relative: 1e-4
-  absolute: 1e-6 # ports print six decimals
+  # absolute: 1e-12 # only for values that should be 0; it hides any error below it
 
 table:
   columns:

@@ -8,5 +8,5 @@ with open(sys.argv[1], newline="") as file:
 mean = sum(values) / len(values)
 squares = sum((value - mean) ** 2 for value in values)
 print(f"count {len(values)}")
-print(f"mean {mean:.6f}")
-print(f"sd {math.sqrt(squares / (len(values) - 1)):.6f}")
+print(f"mean {mean:.15g}")
+print(f"sd {math.sqrt(squares / (len(values) - 1)):.15g}")

@@ -1,9 +1,9 @@
-name: conform
+name: "@NAME@"
 
 on:
   pull_request:
   push:
-    branches: [main]
+    branches: [main, master]
   schedule:
     - cron: "17 4 * * 1"
 
@@ -14,6 +14,10 @@ env:
   # What pip installs to get Conform: a git+https address, or the path of a wheel in this repository.
   CONFORM_PACKAGE: "@PACKAGE@"
 
+defaults:
+  run:
+    working-directory: "@FOLDER@"
+
 jobs:
   plan:
     runs-on: ubuntu-latest
@@ -22,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with: {fetch-depth: 0, persist-credentials: false}
-      - run: pipx install "${CONFORM_PACKAGE:?set it at the top of this workflow}"
+      - run: pipx install "$CONFORM_PACKAGE"
       - id: plan
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

@@ -1,0 +1,72 @@
+"""The files that a command is asked to write. None may replace the user's own, or go stale."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from harness.errors import ConformError, UsageError
+from harness.files import is_stream, shown
+from harness.results import read_results
+from harness.suite.loader import find_root
+
+# How a file that we wrote begins, by the option that asks for it.
+_SIGNATURES = {
+    "--json": re.compile(rb'\s*\{\s*"format":\s*1,'),
+    "--junit": re.compile(rb'<\?xml.*\n<testsuites [^>]*name="conform"'),
+    "--markdown": re.compile(rb"(Green|Red): |## .*: [0-9,]+ cases? passed"),
+}
+_SUITE_FOLDERS = ("expected", "data", "implementations", "schemas")
+
+
+def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Path | None) -> None:
+    """Refuses to overwrite what is the user's, and removes what an earlier call left.
+
+    If this call then fails, no green file stays behind to speak for it.
+    """
+    files = {flag: path for flag, path in outputs.items() if path and not is_stream(path)}
+    if len({os.path.realpath(path) for path in files.values()}) < len(files):
+        raise UsageError(f"{' and '.join(files)} name the same file", "Give each its own.")
+    existing, inputs = {flag: path for flag, path in files.items() if path.exists()}, list(inputs)
+    for flag, path in existing.items():
+        if what := _precious(flag, path, inputs, suite):
+            hint = f"The word after {flag} is the file to write. Name a new one."
+            raise UsageError(f"{flag} would overwrite {shown(path)}, which is {what}", hint)
+    for flag, path in existing.items():
+        if _is_ours(flag, path):
+            path.resolve().unlink(missing_ok=True)
+
+
+def _precious(flag: str, path: Path, inputs: list[Path], suite: Path | None) -> str | None:
+    if any(path.samefile(given) for given in inputs if given.exists()):
+        return "an input"
+    # A glob after the option gives its first match to the option, and the rest to the command.
+    if _is_ours("--json", path) and (flag != "--json" or _is_a_part(path, inputs)):
+        return "the results of a run"
+    if not _is_ours(flag, path) and _is_in_suite(path, suite):
+        return "a file of the suite"
+    return None
+
+
+def _is_a_part(path: Path, inputs: list[Path]) -> bool:
+    beside = any(given.parent == path.parent and given.suffix == ".json" for given in inputs)
+    with suppress(UsageError):
+        return beside and not read_results(path).merged
+    return False
+
+
+def _is_in_suite(path: Path, suite: Path | None) -> bool:
+    try:
+        root = find_root(suite)
+    except ConformError:
+        return False
+    spellings = (path.resolve(), path.parent.resolve() / path.name)
+    folders = [(root / name).resolve() for name in _SUITE_FOLDERS]
+    return any(spelling.is_relative_to(folder) for spelling in spellings for folder in folders)
+
+
+def _is_ours(flag: str, path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_SIGNATURES[flag].match(file.read(1000)))
+    return False

@@ -1,0 +1,61 @@
+"""Makes this process behave under signals, closed pipes and narrow locales."""
+
+import codecs
+import errno
+import io
+import signal
+import sys
+from types import FrameType
+from typing import Any, NoReturn, TextIO
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+_IN_ASCII = str.maketrans("✓✗→│┌·…━─±×", "+x>|,.~=-~x")
+
+
+class Interrupted(BaseException):
+    """Unwinds the run, so that every `finally` cleans up. Dying of the signal would skip them."""
+
+    def __init__(self, number: int) -> None:
+        self.status = 128 + number
+
+
+def unwind_on_signals() -> None:
+    def interrupt(number: int, _: FrameType | None) -> NoReturn:
+        for again in _ENDING_SIGNALS:
+            signal.signal(again, signal.SIG_IGN)  # the clean-up is short, and must finish
+        raise Interrupted(number)
+
+    for number in _ENDING_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, interrupt)
+
+
+def harden_output() -> None:
+    codecs.register_error("conform", _in_ascii)
+    sys.stdout, sys.stderr = _reopened(sys.stdout), _reopened(sys.stderr)
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_IN_ASCII)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def _reopened(stream: TextIO | None) -> TextIO:
+    if stream is None:
+        return io.StringIO()
+    buffer = io.BufferedWriter(_Unfailing(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(buffer, stream.encoding, "conform", line_buffering=True)
+
+
+class _Unfailing(io.FileIO):
+    """A reader that has left, such as `head` or a closed terminal, does not change the verdict."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EIO):
+                raise
+            return len(data)

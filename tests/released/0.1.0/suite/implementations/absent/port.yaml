@@ -1,0 +1,4 @@
+# yaml-language-server: $schema=../../schemas/port.json
+name: AWK
+run: awk -f main.awk {data}
+version: no-such-compiler --version

@@ -1,0 +1,3 @@
+# yaml-language-server: $schema=../../schemas/port.json
+name: AWK
+run: awk -f main.awk {data}

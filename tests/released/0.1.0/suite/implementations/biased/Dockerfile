@@ -1,0 +1,3 @@
+# Debian comes with awk.
+ARG BASE
+FROM ${BASE}

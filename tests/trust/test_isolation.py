@@ -1,0 +1,106 @@
+"""No case reaches the next, and a stored result is reused only where it could not differ."""
+
+import uuid
+
+import pytest
+
+from harness.outcome import Ending, Outcome
+from harness.runtime.docker.session import DockerSession
+from tests.support import DOCKERFILE, DOUBLE, add_port, run, write
+
+TCP = """perl -MSocket -e '
+  $at = pack_sockaddr_in(7000, INADDR_LOOPBACK); socket($_, PF_INET, SOCK_STREAM, 0) for S, C;
+  bind(S, $at) && listen(S, 1) && connect(C, $at) && accept(A, S) or die $!;
+  close A; sysread(C, $_, 1); close C'"""
+TRACES = {
+    "shared-memory": "perl -e 'defined shmget(42, 64, 03600) or die $!'",
+    "semaphore": "perl -e 'defined semget(42, 1, 03600) or die $!'",
+    "message-queue": "perl -e 'defined msgget(42, 03600) or die $!'",
+    "posix-queue": "[ ! -e /dev/mqueue/q ] && touch /dev/mqueue/q",
+    "tcp-port": TCP,
+    "home": "mkdir ~nobody/.cache",
+    "volume": "mkdir /volume/used",
+}
+
+
+@pytest.mark.parametrize("trace", TRACES)
+def test_what_a_case_leaves_in_a_container_is_gone_for_the_next(toy, base, trace):
+    volume = "RUN mkdir -m 777 /volume\nVOLUME /volume\n" if trace == "volume" else ""
+    add_port(toy, "good", f"{TRACES[trace]} || exit 1\n{DOUBLE}", dockerfile=DOCKERFILE + volume)
+    assert run(toy, "--jobs", "1").statuses("good") == ["pass"] * 3
+
+
+@pytest.mark.parametrize("file", ["log", "$TMPDIR/log", "main.sh"])
+def test_a_file_that_a_case_appends_to_is_restored(toy, runtime, file):
+    program = f"grep -q '^#seen' {file} && exit 1\necho '#seen' >>{file}\n{DOUBLE}"
+    add_port(toy, "good", program)
+    assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
+
+
+def test_each_case_finds_the_files_as_the_set_up_left_them(toy, runtime):
+    program = f'[ "$(cat $TMPDIR/db)" = 0 ] || exit 1\necho 1 >$TMPDIR/db\n{DOUBLE}'
+    add_port(toy, "good", program, "setup: echo 0 >$TMPDIR/db\n")
+    assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
+
+
+def test_each_case_gets_a_server_that_has_seen_no_other(toy, runtime):
+    server = "n=0; while :; do echo $((n += 1)) >counter; read -r _ <done; done"
+    program = f'[ "$(cat counter)" = 1 ] || exit 1\necho >done\n{DOUBLE}'
+    add_port(toy, "good", program, f"setup: mkfifo counter done; ({server}) &\n")
+    assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
+
+
+def test_a_program_that_is_sometimes_right_stays_red_once_it_has_failed(toy, base):
+    coin = "[ $(od -An -N1 -tu1 /dev/urandom) -lt 102 ] && echo double 200 || echo double 7"
+    add_port(toy, "good", coin)
+    for _ in range(60):
+        if (done := run(toy, "--case", "first", "--no-cache")).results[0].get("flaky"):
+            break
+    assert "flaky" in done.out
+    for _ in range(4):
+        done = run(toy, "--case", "first")
+        assert done.status == 1
+        assert not done.results[0]["cached"]
+    add_port(toy, "good", DOUBLE)
+    assert run(toy).status == 0
+
+
+@pytest.mark.parametrize("failure", [Outcome(code=139), Outcome(Ending.TIMED_OUT), Outcome(code=1)])
+def test_a_failure_of_any_kind_ends_the_reuse_of_a_pass(toy, base, monkeypatch, failure):
+    run(toy)
+    with monkeypatch.context() as patch:
+        patch.setattr(DockerSession, "run", lambda *_: failure)
+        run(toy, "--no-cache")
+    assert [result["flaky"] for result in run(toy).results] == [True] * 3
+
+
+def test_output_that_varies_within_one_verdict_is_not_flaky(toy, base):
+    add_port(toy, "good", f"cat /proc/sys/kernel/random/uuid\n{DOUBLE}")
+    assert run(toy).status == run(toy, "--no-cache").status == 0
+    assert run(toy).results[0]["cached"]
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "FROM TAG\n",
+        "ARG PARENT=TAG\nFROM ${PARENT} AS one\nFROM one\n",
+        DOCKERFILE + "COPY --from=TAG /factor /\n",
+    ],
+)
+def test_an_image_is_rebuilt_when_the_tag_that_it_comes_from_moves(
+    toy, base, engine, tmp_path, recipe
+):
+    tag = f"conform-test-{uuid.uuid4().hex[:8]}:latest"
+    add_port(
+        toy, "good", DOUBLE.replace("2", "$(cat /factor)"), dockerfile=recipe.replace("TAG", tag)
+    )
+    statuses = []
+    for factor in (2, 3):
+        folder = write(
+            tmp_path / "parent", {"Dockerfile": f"FROM {base.name}\nRUN echo {factor} >/factor\n"}
+        )
+        list(engine.build(str(folder), tag=tag, rm=True))
+        statuses.append(run(toy).status)
+    engine.remove_image(tag)
+    assert statuses == [0, 1]

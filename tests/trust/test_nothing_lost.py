@@ -1,0 +1,110 @@
+"""Nothing of the user's is lost, and installing Conform harms nothing."""
+
+import re
+import subprocess
+import sys
+from importlib import metadata
+
+import pytest
+import yaml
+
+from tests.support import ROOT, conform, git, run_on_host, start, write, x_suite
+
+EXPECTED, REFERENCE = "expected/toy/expected.yaml", "expected/toy/reference.py"
+
+
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "report --markdown 1.json 2.json",
+        "report --junit 1.json 2.json",
+        "report --json 1.json 2.json",
+        "report 1.json 2.json --json 2.json",
+        "gate --markdown 1.json 2.json --matrix {} --needs {}",
+        "run --runtime host --data mine.csv --json mine.csv",
+        "run --runtime host --data mine.csv --junit link.csv",
+        "run --runtime host --json data/spread/small.csv",
+        "run --runtime host --junit expected/spread/reference.py",
+        "run --runtime host --json same --junit same",
+        "fuzz --runtime host --json implementations/awk/port.yaml",
+        "report 1.json --markdown expected/spread/README.md",
+    ],
+)
+def test_an_output_never_replaces_an_input_or_a_file_of_the_suite(starter, words):
+    for index in (1, 2):
+        conform("run", "--runtime", "host", "--shard", f"{index}/2", "--json", f"{index}.json")
+    write(starter, {"mine.csv": "value\n1\n2\n"})
+    (starter / "link.csv").hardlink_to("mine.csv")
+    before = contents(starter)
+    assert conform(*words.split()).status == 2
+    assert contents(starter) == before
+
+
+@pytest.mark.parametrize("target", ["/dev/stdout", "/dev/fd/1"])
+def test_results_on_standard_output_are_appended(toy, target):
+    log = write(toy, {"log": "earlier\n"}) / "log"
+    with log.open("a") as out:
+        start("run", "--suite", toy, "--runtime", "host", "--json", target, stdout=out).wait()
+    assert re.fullmatch(r'earlier\n\{\n "format": 1.*1 port conforms.*', log.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("metrics", "answer", "printed"),
+    [
+        ("{x: {value: 37.0, tolerance: {absolute: 0.5}}}", "{'x': 38}", "x 38"),
+        ("{a: 1, x: 2}", "{'x': 2}", "x 2"),
+        ("{x: 1, b: 2, 'c': 3}", "{'x': 2}", "x 2"),
+        ("{a: 1}", "{'x': 2}", "x 2"),
+        ("{x: 1}", "{'x': 10**400}", f"x {10**400}"),
+        ("{x: 1}", "{'*x:': 1e300}", "*x: 1e300"),
+    ],
+)
+def test_what_expect_writes_loads_and_the_file_keeps_its_mode(tmp_path, metrics, answer, printed):
+    root = x_suite(tmp_path, metrics, port=printed)
+    write(root, {REFERENCE: f"def solve(data):\n    return {answer}\n"})
+    (root / EXPECTED).chmod(0o600)
+    assert conform("expect", "--suite", root).status == 0
+    assert run_on_host(root).status == 0
+    assert (root / EXPECTED).stat().st_mode & 0o777 == 0o600
+
+
+def test_init_sets_line_ends_for_the_suites_files_alone(tmp_path):
+    git(write(tmp_path, {"data/mine.csv": "", "notes.txt": ""}), "init")
+    assert conform("init", tmp_path).status == 0
+    assert git(tmp_path, "check-attr", "--all", "data/mine.csv", "notes.txt") == ""
+    assert "eol: lf" in git(tmp_path, "check-attr", "--all", "implementations/awk/spread/main.awk")
+
+
+def test_init_in_a_subfolder_writes_a_workflow_that_github_finds_and_can_install(tmp_path):
+    git(tmp_path, "init")
+    assert conform("init", tmp_path / "sub").status == 0
+    assert not (tmp_path / "sub/.github").exists()
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/conform-sub.yml").read_text())
+    assert workflow["defaults"]["run"]["working-directory"] == "sub"
+    wheel = workflow["env"]["CONFORM_PACKAGE"].replace("${{ github.workspace }}", str(tmp_path))
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"]
+    subprocess.run([*pip, "--target", tmp_path / "installed", wheel], check=True)
+    listing = start("list", "--suite", tmp_path / "sub", cwd=tmp_path / "installed")
+    assert "2 ports" in listing.communicate()[0]
+
+
+def test_pytest_works_in_a_project_with_a_harness_package_of_its_own(tmp_path):
+    test = "import harness\ndef test_it():\n    assert harness.MINE\n"
+    write(tmp_path, {"harness/__init__.py": "MINE = True\n", "test_mine.py": test})
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_distribution_has_a_name_of_its_own():
+    (command,) = metadata.entry_points(group="console_scripts", name="conform")
+    assert command.dist.name == "conform-harness"
+
+
+def test_the_package_cites_no_file_that_it_lacks():
+    sources = (path for path in (ROOT / "harness").rglob("*.*") if path.suffix != ".pyc")
+    cite = re.compile(rb"docs/[\w-]+\.md")
+    assert [path for path in sources if path.is_file() and cite.search(path.read_bytes())] == []
