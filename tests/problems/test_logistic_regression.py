@@ -18,6 +18,12 @@ reference = runpy.run_path(str(ROOT / "expected" / NAME / "reference.py"))
 solve, Method, split, labels = (reference[name] for name in ("solve", "Method", "split", "labels"))
 
 
+def after(steps, data):
+    method = Method()
+    method.steps = steps
+    return method(data)
+
+
 @pytest.fixture
 def data(problems):
     return lambda case: Data(problems[NAME].cases[case].content)
@@ -44,9 +50,9 @@ def test_the_other_published_facts(data):
     assert [round(sd, 2) for _, sd in scales] == [2.71, 1.40]
     _, (hours,), (sleep,) = solve.inputs([{"hours": "3.7", "sleep": "6.4"}], scales)
     assert (round(hours, 4), round(sleep, 4)) == (-0.7284, 0.0109)
-    assert round(Method(steps=1)(students)["weight_hours"], 3) == 0.156
+    assert round(after(1, students)["weight_hours"], 3) == 0.156
     for steps, loss in [(1, "0.641"), (10, "0.471"), (100, "0.419409"), (200, "0.419364")]:
-        assert f"{Method(steps=steps)(students)['log_loss']:.{len(loss) - 2}f}" == loss
+        assert f"{after(steps, students)['log_loss']:.{len(loss) - 2}f}" == loss
     weights = [solve(students)[name] for name in WEIGHTS]
     scores = reference["scores"](weights, solve.inputs(test, scales))
     misses = [y for z, y in zip(scores, labels(test), strict=True) if (z >= 0) != y]
