@@ -1,27 +1,32 @@
-"""The reference for logistic-sgd: the method of README.md, with a dial for each mistake."""
+"""The reference for logistic-sgd: the method of README.md, then its twins and mistakes."""
 
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from operator import mul
-from typing import Literal
+from collections.abc import Iterator
+from itertools import islice
 
 from harness.reference import Chart, Data, Grid, Metrics, Mistake, Picture, Series, Unsuitable
 
 STATES = ("michigan", "nebraska", "oklahoma")
 POLITICS = ("conservative", "moderate", "liberal")
-PARAMETERS = (*(f"weight_{name}" for name in ("age", *STATES, "income", *POLITICS)), "bias")
+INPUTS = ("age", *STATES, "income", *POLITICS)
+PARAMETERS = (*(f"weight_{name}" for name in INPUTS), "bias")
+AGE, INCOME, BIAS = INPUTS.index("age"), INPUTS.index("income"), PARAMETERS.index("bias")
 NEWCOMER = {"age": "33", "state": "nebraska", "income": "50000", "politics": "conservative"}
 MODULUS = 2147483647
 
-Vector = list[float]
-Example = tuple[Vector, int]
+Vector = list[float]  # one value for each of PARAMETERS
+Draws = Iterator[float]
+# Age, state, income and politics. Four of the six one-hot inputs are 0 and add nothing to any sum,
+# so state and politics are kept as the places in INPUTS of the two that are 1.
+Person = tuple[float, int, float, int]
+Example = tuple[Person, int]
 
 
 def subtractive() -> Iterator[int]:
     """The values r of Knuth's subtractive generator, as .NET seeds it from 0."""
-    table = {55: 161803398}
+    table = [0] * 56  # numbered from 1
+    table[55] = 161803398
     a, b = table[55], 1
     for i in range(1, 55):
         table[21 * i % 55] = b
@@ -35,54 +40,38 @@ def subtractive() -> Iterator[int]:
         yield table[first]
 
 
-def mersenne() -> Iterator[float]:
-    return iter(random.Random(0).random, None)
+def encode(row: dict[str, str]) -> Person:
+    age, income = float(row["age"]) / 100, float(row["income"]) / 100000
+    return age, INPUTS.index(row["state"]), income, INPUTS.index(row["politics"])
 
 
-def encode(row: dict[str, str]) -> Vector:
-    """The eight inputs, and a constant 1 so that the bias is a ninth parameter."""
-    return [
-        float(row["age"]) / 100,
-        *(float(row["state"] == state) for state in STATES),
-        float(row["income"]) / 100000,
-        *(float(row["politics"] == leaning) for leaning in POLITICS),
-        1.0,
-    ]
+def sigmoid(z: float) -> float:
+    """1 / (1 + exp(-z)), in a form that cannot overflow."""
+    return 0.5 + 0.5 * math.tanh(z / 2)
 
 
 def ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-@dataclass(frozen=True)
 class Method:
-    """The defaults are the method. Any other setting is a mistake or a twin."""
+    """Mini-batch descent with weight decay."""
 
-    rate: float = 0.01
-    epochs: int = 1000
-    decay: float = 0.0001
-    decay_after: Literal["epoch", "batch"] = "epoch"
-    decayed: int = 8
-    batch_mean: bool = False
-    keep_short_batch: bool = True
-    draw_bias: bool = True
-    reset_order: bool = False
-    last_draw: bool = True
-    loss_before_decay: bool = False
-    class_one: str = "F"
-    threshold: float = 0.5
-    draws: Callable[[], Iterator[float]] = lambda: (r / MODULUS for r in subtractive())
-    store: Callable[[float], float] = float
-    total: Callable[[Iterable[float]], float] = math.fsum
+    rate = 0.01
+    decay = 0.0001
+    epochs = 1000
+    batch_size = 10
+    class_one = "F"
+    threshold = 0.5
 
     def __call__(self, data: Data) -> Metrics:
         train, test = self.examples(data, "train"), self.examples(data, "test")
         history = list(self.descend(train))
         losses = {
-            f"loss_epoch_{epoch}": self.loss(history[epoch][not self.loss_before_decay], train)
-            for epoch in range(0, 1000, 200)
+            f"loss_epoch_{epoch}": self.loss(history[epoch], train)
+            for epoch in range(0, self.epochs, 200)
         }
-        model = history[-1][1]
+        model = history[-1]
         (tn, fp), (fn, tp) = self.confusion(model, test)
         (right_zeros, _), (_, right_ones) = self.confusion(model, train)
         precision, recall = ratio(tp, tp + fp), ratio(tp, tp + fn)
@@ -105,107 +94,230 @@ class Method:
 
     def examples(self, data: Data, split: str) -> list[Example]:
         rows = (row for row in data.rows if row["split"] == split)
-        return [([*map(self.store, encode(r))], int(r["sex"] == self.class_one)) for r in rows]
+        return [(encode(row), int(row["sex"] == self.class_one)) for row in rows]
 
-    def probability(self, model: Vector, x: Vector) -> float:
-        return self.store(0.5 + 0.5 * math.tanh(self.total(map(mul, model, x)) / 2))
+    def descend(self, train: list[Example]) -> Iterator[Vector]:
+        """The model after each epoch."""
+        draws = self.draws()
+        model = self.initial_model(draws)
+        for order in self.orders(train, draws):
+            for batch in self.batches(order):
+                model = self.step(model, batch)
+            model = self.shrink(model)
+            yield model
 
-    def descend(self, train: list[Example]) -> Iterator[tuple[Vector, Vector]]:
-        """Each epoch's parameters, before and after its decay."""
-        draws, n = self.draws(), len(train)
-        model = [0.02 * next(draws) - 0.01 for _ in range(8)]
-        model.append(0.02 * next(draws) - 0.01 if self.draw_bias else 0.0)
-        order = list(train)
+    def draws(self) -> Draws:
+        return (r / MODULUS for r in subtractive())
+
+    def initial_model(self, draws: Draws) -> Vector:
+        return [0.02 * u - 0.01 for u in islice(draws, len(PARAMETERS))]
+
+    def orders(self, train: list[Example], draws: Draws) -> Iterator[list[Example]]:
+        """The rows for each epoch, shuffled from where the last epoch left them."""
+        order = train
         for _ in range(self.epochs):
-            if self.reset_order:
-                order = list(train)
-            for i in range(n if self.last_draw else n - 1):
-                j = i + int(next(draws) * (n - i))
-                order[i], order[j] = order[j], order[i]
-            for start in range(0, n if self.keep_short_batch else n - 9, 10):
-                model = self.learn(model, order[start : start + 10])
-                if self.decay_after == "batch":
-                    model = self.shrink(model)
-            before, model = model, self.shrink(model) if self.decay_after == "epoch" else model
-            yield before, model
+            order = self.shuffled(order, draws)
+            yield order
 
-    def learn(self, model: Vector, batch: list[Example]) -> Vector:
-        pace = self.rate / len(batch) if self.batch_mean else self.rate
-        errors = [self.probability(model, x) - y for x, y in batch]
-        columns = zip(*(x for x, _ in batch), strict=True)
-        return [
-            self.store(value - pace * self.total(map(mul, errors, column)))
-            for value, column in zip(model, columns, strict=True)
-        ]
+    def shuffled(self, rows: list[Example], draws: Draws) -> list[Example]:
+        order, n = list(rows), len(rows)
+        for i, u in enumerate(islice(draws, n)):
+            j = i + math.floor(u * (n - i))
+            order[i], order[j] = order[j], order[i]
+        return order
+
+    def batches(self, order: list[Example]) -> Iterator[list[Example]]:
+        for start in range(0, len(order), self.batch_size):
+            yield order[start : start + self.batch_size]
+
+    def step(self, model: Vector, batch: list[Example]) -> Vector:
+        gradient = self.gradient(model, batch)
+        return [value - self.rate * gradient[j] for j, value in enumerate(model)]
+
+    def gradient(self, model: Vector, batch: list[Example]) -> Vector:
+        """The batch's sum of (p - y) times the input."""
+        sums = [0.0] * len(model)
+        for person, y in batch:
+            error = self.probability(model, person) - y
+            age, state, income, politics = person
+            sums[AGE] += error * age
+            sums[state] += error
+            sums[INCOME] += error * income
+            sums[politics] += error
+            sums[BIAS] += error
+        return sums
+
+    def probability(self, model: Vector, person: Person) -> float:
+        age, state, income, politics = person
+        return sigmoid(
+            model[AGE] * age + model[state] + model[INCOME] * income + model[politics] + model[BIAS]
+        )
 
     def shrink(self, model: Vector) -> Vector:
-        return [value * (1 - self.decay) for value in model[: self.decayed]] + model[self.decayed :]
+        *weights, bias = model
+        return [*(weight * (1 - self.decay) for weight in weights), bias]
 
     def loss(self, model: Vector, rows: list[Example]) -> float:
-        return self.total((self.probability(model, x) - y) ** 2 for x, y in rows) / len(rows)
+        squares = ((self.probability(model, person) - y) ** 2 for person, y in rows)
+        return math.fsum(squares) / len(rows)
 
     def confusion(self, model: Vector, rows: list[Example]) -> list[list[int]]:
         """Counts by actual class, then by predicted class."""
         counts = [[0, 0], [0, 0]]
-        for x, y in rows:
-            counts[y][self.probability(model, x) >= self.threshold] += 1
+        for person, y in rows:
+            counts[y][self.probability(model, person) >= self.threshold] += 1
         return counts
-
-
-def fixed(value: float) -> float:
-    return (value * 1e12 + 0.5) // 1 / 1e12
 
 
 solve = Method()
 
-TWINS = [
-    Method(total=lambda values: sum(reversed(list(values))), threshold=0.5 + 1e-8),
-    Method(total=sum, store=fixed, threshold=0.5 - 1e-8),
-]
+
+# Twins: the same method with other rounding errors. Their thresholds lie just either side of 0.5,
+# so a row on the boundary changes class in one of them.
+
+
+class SummedBackwards(Method):
+    threshold = 0.5 + 1e-8
+
+    def gradient(self, model: Vector, batch: list[Example]) -> Vector:
+        return super().gradient(model, batch[::-1])
+
+    def probability(self, model: Vector, person: Person) -> float:
+        age, state, income, politics = person
+        return sigmoid(
+            model[BIAS] + model[politics] + model[INCOME] * income + model[state] + model[AGE] * age
+        )
+
+
+def fixed(value: float) -> float:
+    """Rounded to 12 decimals."""
+    return (value * 1e12 + 0.5) // 1 / 1e12
+
+
+class FixedPoint(Method):
+    threshold = 0.5 - 1e-8
+
+    def examples(self, data: Data, split: str) -> list[Example]:
+        return [
+            ((fixed(age), state, fixed(income), politics), y)
+            for (age, state, income, politics), y in super().examples(data, split)
+        ]
+
+    def step(self, model: Vector, batch: list[Example]) -> Vector:
+        return [fixed(value) for value in super().step(model, batch)]
+
+    def probability(self, model: Vector, person: Person) -> float:
+        return fixed(super().probability(model, person))
+
+
+TWINS = [SummedBackwards(), FixedPoint()]
+
+
+# Mistakes: each overrides what it gets wrong.
+
+
+class BatchMean(Method):
+    def gradient(self, model: Vector, batch: list[Example]) -> Vector:
+        return [slope / len(batch) for slope in super().gradient(model, batch)]
+
+
+class DecayBias(Method):
+    def shrink(self, model: Vector) -> Vector:
+        return [value * (1 - self.decay) for value in model]
+
+
+class BiasZero(Method):
+    def initial_model(self, draws: Draws) -> Vector:
+        return [*super().initial_model(islice(draws, len(INPUTS))), 0.0]
+
+
+class DecayPerBatch(Method):
+    def step(self, model: Vector, batch: list[Example]) -> Vector:
+        return super().shrink(super().step(model, batch))
+
+    def shrink(self, model: Vector) -> Vector:
+        return model
+
+
+class NoDecay(Method):
+    decay = 0.0
+
+
+class OrderReset(Method):
+    def orders(self, train: list[Example], draws: Draws) -> Iterator[list[Example]]:
+        for _ in range(self.epochs):
+            yield self.shuffled(train, draws)
+
+
+class ShuffleSkipsLast(Method):
+    def shuffled(self, rows: list[Example], draws: Draws) -> list[Example]:
+        return super().shuffled(rows, islice(draws, len(rows) - 1))
+
+
+class ShortBatchDropped(Method):
+    def batches(self, order: list[Example]) -> Iterator[list[Example]]:
+        return (batch for batch in super().batches(order) if len(batch) == self.batch_size)
+
+
+class OwnGenerator(Method):
+    def draws(self) -> Draws:
+        return iter(random.Random(0).random, None)
+
+
+class LossBeforeDecay(Method):
+    def loss(self, model: Vector, rows: list[Example]) -> float:
+        *weights, bias = model
+        undecayed = [*(weight / (1 - self.decay) for weight in weights), bias]
+        return super().loss(undecayed, rows)
+
+
+class ClassesSwapped(Method):
+    class_one = "M"
+
 
 _DECAY = "multiply the eight weights by 1 - 0.0001 once, at the end of each epoch"
 MISTAKES = [
-    Mistake("batch-mean", "averaging each batch's gradient", "sum it", Method(batch_mean=True)),
-    Mistake("decay-bias", "decaying the bias too", "decay the weights alone", Method(decayed=9)),
+    Mistake("batch-mean", "averaging each batch's gradient", "sum it", BatchMean()),
+    Mistake("decay-bias", "decaying the bias too", "decay the weights alone", DecayBias()),
     Mistake(
         "bias-zero",
         "starting the bias at 0 without a draw",
         "give it the ninth draw",
-        Method(draw_bias=False),
+        BiasZero(),
     ),
-    Mistake("decay-per-batch", "decaying after each batch", _DECAY, Method(decay_after="batch")),
-    Mistake("no-decay", "leaving out the weight decay", _DECAY, Method(decay=0)),
+    Mistake("decay-per-batch", "decaying after each batch", _DECAY, DecayPerBatch()),
+    Mistake("no-decay", "leaving out the weight decay", _DECAY, NoDecay()),
     Mistake(
         "order-reset",
         "putting the rows back in file order each epoch",
         "shuffle the list as the last epoch left it",
-        Method(reset_order=True),
+        OrderReset(),
     ),
     Mistake(
         "shuffle-skips-last",
         "a shuffle that skips its last draw",
         "draw for every i up to n - 1, though the last swap moves nothing",
-        Method(last_draw=False),
+        ShuffleSkipsLast(),
     ),
     Mistake(
         "short-batch-dropped",
         "dropping a last batch of fewer than 10 rows",
         "learn from it like any other",
-        Method(keep_short_batch=False),
+        ShortBatchDropped(),
     ),
     Mistake(
         "own-generator",
         "drawing from Python's own generator",
         "write the subtractive generator of the method",
-        Method(draws=mersenne),
+        OwnGenerator(),
     ),
     Mistake(
         "loss-before-decay",
         "recording the loss before the epoch's decay",
         "decay first",
-        Method(loss_before_decay=True),
+        LossBeforeDecay(),
     ),
-    Mistake("classes-swapped", "taking M as class 1", "F is class 1", Method(class_one="M")),
+    Mistake("classes-swapped", "taking M as class 1", "F is class 1", ClassesSwapped()),
 ]
 
 
@@ -241,7 +353,7 @@ def generate(rng: random.Random) -> Data:
 
 def pictures(data: Data) -> list[Picture]:
     train = solve.examples(data, "train")
-    models = [after for _, after in solve.descend(train)]
+    models = list(solve.descend(train))
     losses = [(epoch, solve.loss(models[epoch], train)) for epoch in range(0, len(models), 5)]
     series = [Series("training", losses), Series("reported", losses[::40], "dots")]
     return [

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from harness.oracle.oracle import oracle_for
 from harness.suite.loader import load_suite
 from tests.support import ROOT
 
@@ -20,6 +21,17 @@ def test_make_data_draws_exactly_the_cases(name, problems, tmp_path):
     drawn = {path.name: path.read_bytes() for path in tmp_path.glob("*.csv")}
     assert drawn == {case.path.name: case.path.read_bytes() for case in cases}
     assert all(case.about for case in cases)
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_every_mistake_returns_every_metric(name, problems):
+    # The audit would count a missing metric, or a crash, as a catch.
+    oracle = oracle_for(problems[name])
+    for case in problems[name].cases.values():
+        names = [metric.name for metric in case.metrics]
+        for mistake in oracle.mistakes:
+            answer = oracle.mistaken(mistake, case.content) or {}
+            assert list(answer) == names, f"{mistake.id} on {case.name}"
 
 
 def test_the_harness_names_no_problem():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.oracle.oracle import UnstableError, oracle_for
 from harness.reference import Data
 from harness.suite.problems import read_data
 from tests.support import ROOT, conform
@@ -37,6 +38,17 @@ def test_the_articles_figures(problems):
 def test_one_case_never_predicts_class_one(problems):
     metrics = {m.name: float(m.expected) for m in problems[NAME].cases["one-sided"].metrics}
     assert metrics["true_positive"] + metrics["false_positive"] == metrics["f1"] == 0
+
+
+@pytest.mark.parametrize("score", [-1e-9, 0, 1e-9])
+def test_a_row_tuned_to_a_tie_is_refused_as_unstable(problems, score):
+    content = problems[NAME].cases["short-batch"].content
+    answer = reference["solve"](Data(content))
+    rest = answer["weight_michigan"] + answer["weight_liberal"] + answer["bias"]
+    income = 100000 * (score - rest) / answer["weight_income"]
+    row = f"F,0,michigan,{income:.15f},liberal,test\n"
+    with pytest.raises(UnstableError, match="test_accuracy"):
+        oracle_for(problems[NAME]).expected(content + row.encode())
 
 
 def test_the_audit_catches_every_mistake():
