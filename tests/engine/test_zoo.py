@@ -69,8 +69,8 @@ BESIDE_A_SERVER = [
     "leaves-a-talker",
     "kills-everything",
 ]
-# Where du cannot show times, as in BusyBox, ls looks for traces.
-WITHOUT_DU = ["backdates-itself", "fills-scratch-quietly", "redirects-the-data"]
+# Where find cannot show times, as in BusyBox, traces cannot be seen.
+WITHOUT_FIND = ["backdates-itself", "fills-scratch-quietly", "redirects-the-data"]
 SERVER = "setup: sleep 600 & echo $! >/tmp/pid\n"
 NEEDS_ROOM = "head -c 1000000 /dev/zero >/tmp/room && rm /tmp/room || exit 9\n"
 UNBUILDABLE = {
@@ -109,9 +109,11 @@ def zoo(tmp_path_factory, base):
         if name in BESIDE_A_SERVER:
             program = f'kill -0 "$(cat /tmp/pid)" || exit 8\n{NEEDS_ROOM}{on_second_case(misdeed)}'
             add_port(root, f"server-{name}", program, limits + SERVER)
-        if name in WITHOUT_DU:
+        if name in WITHOUT_FIND:
             program = NEEDS_ROOM + on_second_case(misdeed)
-            add_port(root, f"ls-{name}", program, limits, DOCKERFILE + "RUN rm /usr/bin/du\n")
+            add_port(
+                root, f"no-find-{name}", program, limits, DOCKERFILE + "RUN rm /usr/bin/find\n"
+            )
     for name, (settings, dockerfile, _) in UNBUILDABLE.items():
         add_port(root, name, settings=settings, dockerfile=dockerfile)
     add_port(root, "borrows", settings="toolchain: good\n", dockerfile=None)
@@ -145,10 +147,11 @@ def zoo(tmp_path_factory, base):
 
 
 @pytest.mark.parametrize(
-    "port", [*MISDEEDS, *(f"server-{n}" for n in BESIDE_A_SERVER), *(f"ls-{n}" for n in WITHOUT_DU)]
+    "port",
+    [*MISDEEDS, *(f"server-{n}" for n in BESIDE_A_SERVER), *(f"no-find-{n}" for n in WITHOUT_FIND)],
 )
 def test_a_misdeed_gets_its_status_and_spoils_no_other_case(zoo, port):
-    _, status = MISDEEDS[port.removeprefix("server-").removeprefix("ls-")]
+    _, status = MISDEEDS[port.removeprefix("server-").removeprefix("no-find-")]
     assert zoo.statuses(port) == ["pass", status, "pass"], zoo.result(port, "second")
 
 
@@ -176,9 +179,8 @@ def test_the_run_ends_with_status_1_a_clean_terminal_and_nothing_left(zoo, conta
     assert containers(zoo.pid) == []
 
 
-@pytest.mark.parametrize("step", ["", "RUN rm /usr/bin/du\n"])
-def test_cases_that_leave_no_trace_share_one_copy_of_the_program(toy, step):
-    add_port(toy, "good", f"stat -c %z main.sh >&2\n{DOUBLE}", dockerfile=DOCKERFILE + step)
+def test_cases_that_leave_no_trace_share_one_copy_of_the_program(toy):
+    add_port(toy, "good", f"stat -c %z main.sh >&2\n{DOUBLE}")
     write(toy, {"data/toy/first.txt": "100" + "\n" * 100_000})
     done = run(toy, "good", "--jobs", "1")
     assert done.statuses("good") == ["pass"] * 3

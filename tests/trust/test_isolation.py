@@ -6,7 +6,7 @@ import pytest
 
 from harness.outcome import Ending, Outcome
 from harness.runtime.docker.session import DockerSession
-from tests.support import DOCKERFILE, DOUBLE, add_port, run, write
+from tests.support import DOCKERFILE, DOUBLE, ROOT, add_port, run, write
 
 TCP = """perl -MSocket -e '
   $at = pack_sockaddr_in(7000, INADDR_LOOPBACK); socket($_, PF_INET, SOCK_STREAM, 0) for S, C;
@@ -28,6 +28,14 @@ def test_what_a_case_leaves_in_a_container_is_gone_for_the_next(toy, base, trace
     volume = "RUN mkdir -m 777 /volume\nVOLUME /volume\n" if trace == "volume" else ""
     add_port(toy, "good", f"{TRACES[trace]} || exit 1\n{DOUBLE}", dockerfile=DOCKERFILE + volume)
     assert run(toy, "--jobs", "1").statuses("good") == ["pass"] * 3
+
+
+def test_a_file_that_a_case_changes_through_mmap_is_restored(toy, runtime):
+    script = "import mmap\nf = open('n', 'r+b')\nm = mmap.mmap(f.fileno(), 0)\nm[0] += 1\nexit(m[0] - 49)"
+    dockerfile = (ROOT / "implementations/python/Dockerfile").read_text()
+    folder = add_port(toy, "good", f"python3 count.py || exit\n{DOUBLE}", dockerfile=dockerfile)
+    write(folder, {"toy/count.py": script, "toy/n": "0"})
+    assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
 
 
 @pytest.mark.parametrize("file", ["log", "$TMPDIR/log", "main.sh"])

@@ -71,14 +71,15 @@ receive() { head -c "$1" >"$2" || exit; }
 
 is_plain() { [ -f "$1" ] && [ -r "$1" ] && [ ! -L "$1" ]; }
 
-# A program cannot set ctime back. du starts in half the time of ls, but BusyBox's has no --time.
+# A program cannot set ctime back. Writing through mmap may not move it, so data is summed too.
+# Without GNU find this says something new each time, and so everything is always restored.
 list_files() {
-    TZ=UTC0 du -abl --time=ctime --time-style=full-iso "$@" 2>/dev/null ||
-        TZ=UTC0 ls -lARnc --full-time "$@"
+    find "$@" -mindepth 1 ! -path "$case_file" -printf '%p %C@\n' \
+        -type f ! -perm -100 -exec cksum {} + 2>&1 || echo "unknown ${step##*; mark}"
 }
 
 # An image's volumes are writable too.
-list_volumes() { [ -z "$volumes" ] || eval "list_files $volumes 2>&1" || true; }
+list_volumes() { [ -z "$volumes" ] || eval "list_files $volumes"; }
 
 # What outlives a process without being a file: shared memory, queues, and closed connections.
 list_kernel_state() {

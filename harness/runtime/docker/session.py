@@ -19,7 +19,7 @@ from harness.text import tail
 if TYPE_CHECKING:
     from harness.runtime.docker.runtime import DockerRuntime
 
-_TOOLS = "sh, df, head, ls, mkdir, rm, tail and tar"
+_TOOLS = "sh, head, mkdir, rm, tail and tar"
 # Up to this size, the driver reads a file itself sooner than it could start `head`.
 _SHORT_TEXT = re.compile(rb"[\n -\[\]-~]{0,4096}")
 
@@ -77,7 +77,7 @@ class DockerSession:
             done = container.step(self._launch("launch_and_leave", setup, Stage.SETUP), limit)
             _require(done, Stage.SETUP)
         if (state := self._deliver(container, job)) is None:
-            detail = "left no room for the case's file, or no way to list /tmp"
+            detail = "left no room for the case's file"
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
         # What a case did to a server's memory cannot be seen, so each case gets a new server.
         serving = setup and container.step("has_daemons").succeeded
@@ -163,13 +163,9 @@ class DockerSession:
             write, payload = f"printf %b {quote(text)} >{path}", []
         else:
             write, payload = f"receive {len(content)} {path}", [content]
-        sent = container.step(f"{write} && is_plain {path} && list_traces", 20, payload)
-        if not sent.succeeded:
-            return None
-        # Without the lines of du or ls that the case's file changes, or the padding that it sets.
-        file = re.escape(name)
-        own = rf"(?m)^(.*\t/(dev/shm|tmp|tmp/{file})|total .*|-rw-r--r-- .* {file})$"
-        return re.sub(" +", " ", re.sub(own, "", sent.stdout))
+        script = f"case_file={path}; {write} && is_plain {path} && list_traces"
+        sent = container.step(script, 20, payload)
+        return sent.stdout if sent.succeeded else None
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:
