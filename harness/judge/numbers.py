@@ -12,9 +12,23 @@ MOST_CHARACTERS = 1100
 
 _SPELLING = str.maketrans("¯−dD", "--ee")
 _FINITE = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?0*[0-9]{1,4})?")
+# Fortran drops the E to make room for a third digit in the exponent.
+_FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+|[+-]?[0-9]+\.)([+-][0-9]{3})")
 _NOT_FINITE = re.compile(r"([+-]?)(?:(nan(?:\(\w*\))?)|inf|infinity|∞)(?:\.0)?", re.IGNORECASE)
 _CAUSES = (
     (r"", "the value is missing"),
+    (r".*\r.*", "its lines end in CR alone; end them with LF"),
+    (r".*\x1b.*", "it holds a terminal colour code"),
+    (r".*\0.*", "it holds a NUL character"),
+    (r".*\\n.*", "it holds a backslash and an n in place of a line end"),
+    (r"(np|numpy)\.\w+\(.*\)", "that is NumPy's repr; print float(value)"),
+    (r"[a-z][\w.:]*[({].*[)}]|(just|some) .*", "the number is in a wrapper; print what it holds"),
+    (r"\[1\] .*", "R's print() adds the [1]; use cat()"),
+    (r"[\[({].*[\])}]", "it is in brackets; print the number, not a list that holds it"),
+    (r"[\"'].*|.*[\"']", "print it without quotes"),
+    (r"[-+]?0x[\da-f.]+(p[-+]?\d+)?", "it is hexadecimal; print it like 0.75, with %g and not %a"),
+    (r"[-+]?[\d.]+(e[-+]?\d+)?([flmnu]+|_?[fiu]\d+)", "print it without the suffix of its type"),
+    (r"[-+]?\d*\.\d+(e[-+]?\d+)?[,;]", "print nothing after the number"),
     (
         r"[-+]?[\d.]*,[\d,.]*(e[-+]?\d+)?",
         "a comma comes from a locale; print a point and no groups",
@@ -27,7 +41,6 @@ _CAUSES = (
     (r"[-+]?\d+/\d+", "print a decimal, not a fraction"),
     (r"[-+]?[\d.]+ ?%", "print a plain number, not a percentage"),
     (r"\S+[ \t].*", "there is more than one word after the name"),
-    (r".*\x1b.*", "it holds a terminal colour code"),
 )
 
 
@@ -36,6 +49,8 @@ def read_number(text: str) -> str | None:
     if len(text) > MOST_CHARACTERS:
         return None
     text = text.translate(_SPELLING)
+    if fortran := _FORTRAN.fullmatch(text):
+        text = f"{fortran[1]}e{fortran[2]}"
     if _FINITE.fullmatch(text):
         value = Decimal(text)
         return str(value) if "e" in text.lower() else f"{value:f}"

@@ -9,6 +9,18 @@ from harness.text import clip, nearest
 
 _GAP = re.compile(r"[ \t\r]+")
 _BLANK = " \t\r"
+# Only the first faults are shown, and the search for a missing name is costly.
+MOST_EXPLAINED = 5
+# Lines that hold a metric, though not as their first word. NAME stands for its name.
+_DISGUISES = (
+    (r'^\[1\] "?NAME\b', "R's print() adds the [1] and the quotes; use cat()"),
+    (r"""["']NAME["'] ?:""", "the program prints JSON or a dictionary; print `name value` lines"),
+    (r"""^[(\[]?b?["']NAME["' ]""", "print the name and the value without quotes"),
+    (r"^NAME[:=,;]", "put only a space between the name and the value"),
+    (r"\rNAME[ \t]", "the line before it ends in CR alone; end lines with LF"),
+    (r"^\ufeffNAME\s", "the output starts with a byte order mark; print UTF-8 without one"),
+    (r"^(\x1b\[[\d;]*m)+NAME[\s\x1b]", "the name has a terminal colour code"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,8 @@ def read_output(text: str, names: Sequence[str]) -> Reading:
         if len(texts) > 1:
             faults.append(f"'{name}' is printed {len(texts)} times")
         elif not texts:
-            faults.append(f"'{name}' is missing{_near_miss(name, log)}")
+            why = _why_missing(name, log) if len(faults) < MOST_EXPLAINED else ""
+            faults.append(f"'{name}' is missing{why}")
         elif (number := read_number(texts[0])) is None:
             shown = clip(f"{name} {texts[0]}".strip(), 60)
             faults.append(f"'{shown}' holds no number: {likely_cause(texts[0])}")
@@ -43,11 +56,16 @@ def read_output(text: str, names: Sequence[str]) -> Reading:
     return Reading(values, faults, log)
 
 
-def _near_miss(name: str, log: list[str]) -> str:
-    starts = [line.strip(_BLANK)[:100] for line in log[-500:]]
+def _why_missing(name: str, log: list[str]) -> str:
+    lines = [line.strip(_BLANK) for line in log]
+    text = "\n".join(lines)
+    if "\0" in text and "\0".join(f"{name} ") in text:
+        return ": the output is UTF-16; print UTF-8"
+    for form, cause in _DISGUISES:
+        if re.search(form.replace("NAME", re.escape(name)), text, re.MULTILINE):
+            return f": {cause}"
+    starts = [line[:100] for line in lines[-500:]]
     words = [_GAP.split(start)[0] for start in starts]
-    if any(re.match(rf"{re.escape(name)}[:=,]", word) for word in words):
-        return ": put only a space between the name and the value"
     labels = [start.rsplit(" ", 1)[0] for start in starts]
     near = nearest(name, {*words, *labels}, cutoff=0.75)
     return f"; the program prints {near!r}" if near else ""
