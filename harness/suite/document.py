@@ -3,6 +3,7 @@
 YAML's own typing would turn 1e-4 into text and 0.740000 into 0.74, and would let a key repeat.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,9 @@ Model = TypeVar("Model", bound=BaseModel)
 Keys = tuple[str | int, ...]
 _Loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _QUOTE_IT = "Put quotes around a value that starts with { or [, or holds ': ' or ' #'."
+_BACKSLASH = "Between double quotes a backslash starts an escape; use single quotes."
+# An escape can spell these, but no path, command or UTF-8 file can hold them.
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _SHAPES = {
     "string_type": "should be one piece of text",
     "dict_type": "should hold `key: value` lines",
@@ -64,14 +68,18 @@ class Document:
     @classmethod
     def parse(cls, path: Path, text: str) -> "Document":
         document = cls(path, text)
+        if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
+            line = text.count("\n", 0, control.start()) + 1
+            message = f"{shown(path)}:{line}: not valid YAML: {control[0]!a} is not text"
+            raise SuiteError(message, "Remove it, and save the file as UTF-8.")
         try:
-            document.value = _Builder(document, yaml.parse(text, _Loader)).root()
+            document.value = _Builder(document, _events(text)).root()
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", None) or "it holds characters that are not text"
             raise SuiteError(
                 f"{shown(path)}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
-                f"Indent with spaces, not tabs. {_QUOTE_IT}",
+                _BACKSLASH if "escape" in problem else f"Indent with spaces, not tabs. {_QUOTE_IT}",
             ) from None
         return document
 
@@ -90,7 +98,9 @@ class Document:
             raise self._explain(first, model) from None
 
     def _explain(self, error: ErrorDetails, model: type[BaseModel]) -> SuiteError:
-        keys = tuple(key for key in error["loc"] if key != "[key]")
+        keys = error["loc"]
+        if keys[-1:] == ("[key]",) and keys not in self.places:
+            keys = keys[:-1]  # That is how pydantic says that the key itself is wrong.
         known = keys if keys in self.places or error["type"] == "missing" else keys[:-1]
         where = ".".join(map(str, known)) or "the file"
         given, kind = error["input"], error["type"]
@@ -124,6 +134,20 @@ def _keys_at(model: type[BaseModel], keys: Keys) -> list[str]:
     return list(model.model_fields)
 
 
+def _events(text: str) -> Iterator[Any]:
+    loader: Any = _Loader(text)
+    line = 0
+    try:
+        while event := loader.get_event():
+            line = event.end_mark.line
+            yield event
+    except (ValueError, OverflowError):
+        # PyYAML lets these out for "\UFFFFFFFF" and !%C0%80. Only its Python loader has a line.
+        mark = yaml.Mark("", 0, getattr(loader, "line", line), 0, None, 0)
+        problem = "an escape names no character"
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark) from None
+
+
 class _Builder:
     """Turns parser events into dicts, lists, text and None."""
 
@@ -149,10 +173,15 @@ class _Builder:
         value: Any
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event)
+        if event.tag and event.tag.startswith("!"):
+            # Dropping it would turn the command `! grep x` into its opposite.
+            raise self.fail(event, "YAML takes a leading ! for a tag", "Put the value in quotes.")
         if len(keys) > MOST_DEPTH:
             raise self.fail(event, "nested too deeply", "Check the indentation.")
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null") else event.value
+            value = (
+                None if not event.style and event.value in ("", "~", "null") else self.text(event)
+            )
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.child(e, e, (*keys, i)) for i, e in enumerate(self.members(event))]
         else:
@@ -160,6 +189,11 @@ class _Builder:
         if event.anchor:
             self.anchors[event.anchor] = (value, self.values - before)
         return value
+
+    def text(self, scalar: Any) -> str:
+        if found := _NOT_TEXT.search(scalar.value):
+            raise self.fail(scalar, f"the escape for {found[0]!a} is not text", _BACKSLASH)
+        return str(scalar.value)
 
     def members(self, opening: Any) -> Iterator[Any]:
         for event in self.events:
@@ -173,7 +207,7 @@ class _Builder:
         for key in self.members(opening):
             if not isinstance(key, yaml.ScalarEvent):
                 raise self.fail(key, "a key must be plain text", _QUOTE_IT)
-            if key.value in found:
+            if self.text(key) in found:
                 first = self.document.places[(*keys, key.value)].line
                 hint = f"It is also on line {first}; keep one."
                 raise self.fail(key, f"the key '{key.value}' is repeated", hint)
