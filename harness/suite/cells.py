@@ -56,6 +56,19 @@ def plain_columns(
     return plain
 
 
+def is_free_text(spec: ColumnSpec) -> bool:
+    return spec.type == "text" and not spec.words
+
+
+def could_be(text: str, spec: ColumnSpec) -> bool:
+    """Whether the text is of the column's kind, whatever the limits and the other cells say."""
+    if spec.words:
+        return _declared_word(text, spec.words) is not None
+    if spec.type == "text":
+        return bool(text)
+    return any(grammar.fullmatch(text) for grammar in _BY_DECIMAL_MARK.values())
+
+
 def _possible_marks(cells: list[Cell]) -> set[str]:
     misfits = {
         mark: [cell for cell in cells if len(cell.text) > 400 or not grammar.fullmatch(cell.text)]
@@ -65,7 +78,8 @@ def _possible_marks(cells: list[Cell]) -> set[str]:
         return possible
     fewer, more = sorted(misfits.values(), key=len)
     if fewer[0] in more:
-        raise fewer[0].error("is not a number", "Write digits alone, with no unit or note.")
+        hint = "Write digits alone, with any minus in front and no unit or note, or remove the row."
+        raise fewer[0].error("is not a number", hint)
     raise fewer[0].error("has another decimal mark than the rest", "Use one mark in a column.")
 
 
@@ -103,13 +117,18 @@ def _number(cell: Cell, mark: str, spec: ColumnSpec) -> str:
 
 
 def _word(cell: Cell, words: list[str]) -> str:
-    if cell.text in words:
-        return cell.text
-    typed = re.sub(r"^(\d+)[.,]0{1,2}$|^(\d+)\.0{4,}$", r"\1\2", cell.text).casefold()
-    for word in words:
-        if word.casefold() == typed:
-            return word
+    if word := _declared_word(cell.text, words):
+        return word
     raise cell.error(f"is not {' or '.join(words)}", "Correct it, or remove the row.")
+
+
+def _declared_word(text: str, words: list[str]) -> str | None:
+    if text in words:
+        return text
+    # numpy saves a 1 as 1.000000000000000000e+00.
+    zeros = r"^(\d+)[.,]0{1,2}$|^(\d+)\.0{4,}(?:[eE]\+00)?$"
+    typed = re.sub(zeros, r"\1\2", text).casefold()
+    return next((word for word in words if word.casefold() == typed), None)
 
 
 def _text(cell: Cell) -> str:

@@ -94,3 +94,94 @@ def test_any_rows_give_an_error_or_a_form_that_reads_back_the_same(rows):
         assert "row" in error.message
     else:
         assert read(plain) == plain
+
+
+def values(text, kind="number"):
+    table = TableSpec(columns={"value": {"type": kind}})
+    return plain_table(text.encode(), table).decode().splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "# value error\n10 0.1\n20 0.2\n",
+        "# error value\n0.1 10\n0.2 20\n",
+        "# value,error\n10,0.1\n20,0.2\n",
+        "# value\terror\n10\t0.1\n20\t0.2\n",
+        "#value error\n10 0.1\n20 0.2\n",
+        "# value\n10\n20\n",
+        '# "value","error"\n10,0.1\n20,0.2\n',
+        "# The value by run\n# value error\n# m m\n10 0.1\n#\n# 15 0.1\n20 0.2\n# mean value 15\n",
+        "# value error\n10 0.1\n# value error\n20 0.2\n",
+        '# value error\n# a "quote\n10 0.1\n# ends"\n20 0.2\n',
+        "# one value\nvalue error\n10 0.1\n20 0.2\n",
+        "# licence\n" * 200 + "value,error\n10,0.1\n# a note\n20,0.2\n",
+        "#,value\n1,10\n2,20\n",
+        "id,value\n#1,10\n#2,20\n",
+        '"value" "error"\n"1" 10 0.1\n"2" 20 0.2\n',
+        '"value","error"\n"1",10,\n"2",20,\n',
+        *(f'"value"\n"1"{separator}10\n"2"{separator}20\n' for separator in ",;\t| "),
+        '"","value"\n"1",10\n"2",20\n',
+        ",value\n0,10\n1,20\n",
+        "\tvalue\n0\t10\n1\t20\n",
+        "name   value  error\nAl        10    0.1\nBertha    20    0.2\n",
+        "| name | value |\n|---|--:|\n| Al | 10 |\n| Bo | 20 |\n",
+        "value,note\n10\n20,late\n",
+        "value,note\n10,a,\n20,b,\n",
+        "The value\nvalue\n10\n20\n",
+        "Results, value, spring\nid;value\n1;10\n2;20\n",
+        "year,2024\n\nid,value\n1,10\n2,20\n",
+    ],
+)
+def test_the_right_column_and_every_row_are_read(saved):
+    assert values(saved) == ["10", "20"]
+
+
+def test_words_are_read_as_numpy_saves_numbers():
+    assert read("# hours passed split\n1.5 1.000000000000000000e+00 test\n").endswith(",1,test\n")
+
+
+@pytest.mark.parametrize(
+    ("saved", "told"),
+    [
+        ("% value error\n10 0.1\n20 0.2\n", "row 2 has 2 cells, but the header has 3"),
+        ("id,value,note\n10,1\n20,2\n", "row 2 has 2 cells, but the header has 3"),
+        ("run id  value  error\n1  10  0.1\n", "write a heading as one word"),
+        ("id value error\n1 10 0.1\n2    0.2\n", "row 3 has 2 cells"),
+        ("id,value,error\n1,10,0.1\n20,0.2\n", "which cell is missing"),
+        ("name   value  error\nAl     10     0.1\nRun 2         0.2\n", "under its heading"),
+        ("   value  std err\n0     10      0.1\n", "'0' does not stand under its heading"),
+        ('value\n10\n""\n20\n', "row 3, column 'value': the cell is empty"),
+        ('value\n10\n""', "row 3, column 'value': the cell is empty"),
+        ("value\n10\n#N/A\n", "'#N/A' is not a number"),
+        ("value error\n1 10 0.1\n2 20 0.2\n", "row.names=FALSE"),
+        ('"value"\t"error"\n"Al"\t10\t0.1\n', "row.names=FALSE"),
+        ("value\n1 100\n2 200\n", "row.names=FALSE"),
+        ("   value\n0    100\n1    200\n", "index=False"),
+        ("value,note\n1,5,\n2,\n", "row 2 has 3 cells"),
+        ("value,\n1,5,\n2,5,\n", "row 2 has 3 cells"),
+        ("id,value\n1,10\nid,value\n2,20\n", "row 3 repeats the header"),
+        ("value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 has 1 cell"),
+        ("# value error\n10 0.1\n# error value\n0.2 20\n", "row 3 is a header in another order"),
+        ("# value error\n# true value\n10 0.1\n", "rows 1 and 2 could each be the header"),
+        ("name,value\nAl,10\n# Bo,20\n", "row 3 starts with #"),
+        ("# colour,value\n#ff0000,10\nred,20\n", "row 2 starts with #"),
+        ("10\nvalue\n20\n", "row 1 looks like data"),
+        ('value,note\n10,"\n20,"\n', "a quote in row 2 takes in the row below"),
+        ("name,value\nAl,10\nBo,20\nTotal,30\n", "row 4 is a total"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(saved, told):
+    with pytest.raises(DataError) as caught:
+        values(saved)
+    assert told in caught.value.told
+
+
+@pytest.mark.parametrize("saved", ["value\nAl\nValue\nBo\n", "value\n1 Al\n2 Bo\n"])
+def test_a_second_header_or_a_row_name_is_not_taken_for_text(saved):
+    with pytest.raises(DataError):
+        values(saved, "text")
+
+
+def test_a_lone_column_of_text_may_hold_spaces():
+    assert values("value\nNew York\nLos Angeles\n", "text") == ["New York", "Los Angeles"]
