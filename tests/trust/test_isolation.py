@@ -31,9 +31,9 @@ def test_what_a_case_leaves_in_a_container_is_gone_for_the_next(toy, base, trace
 
 
 def test_a_file_that_a_case_changes_through_mmap_is_restored(toy, runtime):
-    script = "import mmap\nf = open('n', 'r+b')\nm = mmap.mmap(f.fileno(), 0)\nm[0] += 1\nexit(m[0] - 49)"
+    script = "import mmap; m = mmap.mmap(3, 0); m[0] += 1; exit(m[0] - 49)"
     dockerfile = (ROOT / "implementations/python/Dockerfile").read_text()
-    folder = add_port(toy, "good", f"python3 count.py || exit\n{DOUBLE}", dockerfile=dockerfile)
+    folder = add_port(toy, "good", f"python3 count.py 3<>n || exit\n{DOUBLE}", dockerfile=dockerfile)
     write(folder, {"toy/count.py": script, "toy/n": "0"})
     assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
 
