@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Every problem's reference.py and every port's main.py share a name, so mypy takes them one by one.
 SCRIPTS := $(wildcard expected/*/*.py data/*/*.py implementations/*/*/*.py \
-	harness/scaffold/suite/*/*/*.py harness/scaffold/suite/*/*/*/*.py)
+	harness/workflows/scaffold/suite/*/*/*.py harness/workflows/scaffold/suite/*/*/*/*.py)
 
 .PHONY: help conform test lint audit report bench setup schemas
 
@@ -15,10 +15,11 @@ conform: .venv/installed ## Check every port, or some: PORTS="c rust" ARGS=--no-
 test: .venv/installed-dev ## Run the tests; those that need an engine skip without one
 	CONFORM_PEOPLE="$(PEOPLE)" $(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-dev ## Run ruff and strict mypy
+lint: .venv/installed-dev ## Run ruff, strict mypy, and the check of the layers
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy harness bench
+	$(BIN)/lint-imports --no-cache
 	@for script in $(SCRIPTS); do echo "mypy $$script"; $(BIN)/mypy --no-error-summary $$script || exit; done
 
 audit: .venv/installed ## Check that the expected values are current and catch every known mistake
@@ -41,11 +42,11 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Conform needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml harness/pytest_plugin.py | $(BIN)/pip
+.venv/installed: pyproject.toml harness/plugin/entry.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-%: pyproject.toml harness/pytest_plugin.py | $(BIN)/pip
+.venv/installed-%: pyproject.toml harness/plugin/entry.py | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/installed
 

@@ -14,14 +14,14 @@ from bench import suites
 from bench.measure import REPEATS, Measured, conform, conform_command, last_results, median, timed
 from bench.peer import write_project
 from harness.cli.options import cores
-from harness.files import cache_folder
-from harness.results import Results
+from harness.model.progress import Progress
+from harness.model.results import Results
 from harness.runtime.docker.engine import connect
 from harness.runtime.docker.images import Images
 from harness.runtime.docker.owners import LABEL
-from harness.runtime.interface import Progress
 from harness.suite.loader import load_suite
-from harness.text import size
+from harness.support.files import cache_folder
+from harness.support.text import size
 
 Row = tuple[str, str, str, bool]
 GLOTTER = Path(sys.argv[1]).absolute()

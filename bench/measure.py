@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.results import Results, read_results
+from harness.model.results import Results
+from harness.workflows.merge import read_results
 
 REPEATS = 3
 

@@ -8,13 +8,15 @@ import json
 import shlex
 from pathlib import Path
 
-from harness.files import File, pack, write_whole
+from harness.model.progress import Progress
+from harness.model.suite import Problem
+from harness.model.target import Target
 from harness.runtime.docker.container import ENVIRONMENT
 from harness.runtime.docker.engine import connect
 from harness.runtime.docker.images import Images
-from harness.runtime.interface import Progress, run_command
+from harness.runtime.session import run_command
 from harness.suite.loader import load_suite
-from harness.suite.models import Port, Problem
+from harness.support.files import File, pack, write_whole
 
 TESTS = """
 import json, pathlib, pytest
@@ -65,13 +67,13 @@ def write_project(suite_root: Path, folder: Path) -> Path:
                 write_whole(folder / "kits" / port.name / f"{name}.tar", _kit(port, problem))
     for name, problem in projects.items():
         cases = problem.cases.values()
-        expected = {c.name: {m.name: float(m.expected) for m in c.metrics} for c in cases}
+        expected = {c.name: {m.name: float(m.expected) for m in c.expected} for c in cases}
         write_whole(folder / f"{name}.json", json.dumps(expected))
         write_whole(folder / f"test_{name}.py", TESTS.format(project=name))
     return folder
 
 
-def _kit(port: Port, problem: Problem) -> bytes:
+def _kit(port: Target, problem: Problem) -> bytes:
     spec = port.spec
     exports = "".join(f"export {name}={value}\n" for name, value in ENVIRONMENT.items())
     build, run = spec.build or "true", run_command(port, "CASE").replace("CASE", '"/src/$1.csv"')
@@ -81,8 +83,8 @@ def _kit(port: Port, problem: Problem) -> bytes:
         run = f'{unprivileged} {shlex.quote(run)} sh "$1"'
     return pack(
         [
-            *port.programs[problem.name],
-            *(File(f"{case.name}.csv", case.content) for case in problem.cases.values()),
+            *port.programs[problem.name].files,
+            *(File(f"{case.name}.csv", case.input.read()) for case in problem.cases.values()),
             File("build.sh", f"{exports}{build}\n".encode()),
             File("run.sh", f"{exports}{run}\n".encode()),
         ]

@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-from harness.files import write_whole
 from harness.suite.loader import load_problems
+from harness.support.files import write_whole
 
 ROOT = Path(__file__).parent.parent
 PROBLEM = "logistic-regression"
@@ -21,8 +21,8 @@ def of_c(folder: Path, ports: int, cases: int) -> Path:
     """Copies of the C port on `students`. Each copy and case differs, so none is reused."""
     problem = load_problems(ROOT)[PROBLEM]
     students = problem.cases["students"]
-    header, *rows = students.content.splitlines(keepends=True)
-    metrics = {m.name: m.expected for m in students.metrics}
+    header, *rows = students.input.read().splitlines(keepends=True)
+    metrics = {m.name: m.expected for m in students.expected}
     listed = {}
     for number in range(cases):
         # Another order of the same rows has the same answer.

@@ -3,10 +3,10 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from harness.errors import EngineError
+from harness.model.progress import Progress
 from harness.runtime.docker import images
 from harness.runtime.docker.engine import connect
-from harness.runtime.interface import Progress
+from harness.support.errors import EngineError
 from tests.support import DOUBLE, conform, lacking, toy_suite
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

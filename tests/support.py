@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 
 from harness.cli.main import call
+from harness.judge.output import read_output
+from harness.model.expectations import Number, Tolerance
 
 ROOT = Path(__file__).parent.parent
 DOCKERFILE = "ARG BASE\nFROM ${BASE}\n"
@@ -131,3 +133,7 @@ def wait_for(condition):
 def lacking(reason):
     """Skips for a user's machine; CI sets CONFORM_TEST_ALL, and has to have everything."""
     (pytest.fail if os.getenv("CONFORM_TEST_ALL") else pytest.skip)(reason)
+
+
+def read_named(printed, names):
+    return read_output(printed, [Number(name, "0", Tolerance()) for name in names])

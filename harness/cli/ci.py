@@ -7,20 +7,22 @@ import click
 
 from harness.cli import options
 from harness.cli.outputs import claim
-from harness.errors import Exit, UsageError
-from harness.files import write_whole
+from harness.model import Results, Suite
 from harness.plan.changes import affected_ports
-from harness.report.github import objections
 from harness.report.junit import junit_xml
 from harness.report.markdown import markdown
+from harness.report.site.folder import own_files, publish
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
-from harness.results import Results, merge
 from harness.suite.loader import load_suite
-from harness.suite.models import Suite
-from harness.text import count, listing
+from harness.support.errors import Exit, UsageError
+from harness.support.files import write_whole
+from harness.support.text import count
+from harness.workflows.audit import audit_with_pictures
+from harness.workflows.gate import objections
+from harness.workflows.merge import merge, require_same_suite
 
-MOST_JOBS = 256
+MAX_JOBS = 256
 
 
 @click.command("matrix")
@@ -38,8 +40,8 @@ def matrix_command(since: str | None, suite: Path | None) -> None:
     if since:
         names, why = affected_ports(loaded, since)
         Terminal(stderr=True).line(why)
-    if len(names) > MOST_JOBS:
-        message = f"{len(names)} ports are more than a matrix holds, which is {MOST_JOBS}"
+    if len(names) > MAX_JOBS:
+        message = f"{len(names)} ports are more than a matrix holds, which is {MAX_JOBS}"
         raise UsageError(message, "Split the run with `conform run --shard I/N` instead.")
     print(json.dumps({"include": [{"port": name} for name in names]}))
 
@@ -96,13 +98,14 @@ def report_command(
 
 
 def _write_site(suite: Suite, results: Results, folder: Path) -> None:
-    _require_same_suite(suite, results)
+    require_same_suite(suite, results)
     try:
-        from harness.report.site import write_site
+        from harness.report.site.pages import render
     except ModuleNotFoundError as error:
         hint = "Add the `site` extra to this installation: `pip install 'conform-harness[site]'`."
         raise UsageError(f"--html needs the package '{error.name}'", hint) from None
-    write_site(suite, results, folder)
+    own_files(folder)  # refuse a stranger's folder now: an audit takes a while
+    publish(render(suite, results, map(audit_with_pictures, suite.problems.values())), folder)
 
 
 @click.command("gate")
@@ -127,11 +130,9 @@ def gate_command(
         raise UsageError("--matrix or --needs is not the JSON it should be", hint) from None
     loaded = load_suite(suite)
     results = merge(files) if files else Results(suite=loaded.fingerprint, results=())
-    _require_same_suite(loaded, results)
+    require_same_suite(loaded, results)
     reasons = [] if matrix else ["no matrix was planned"]
     reasons += objections(loaded, planned, jobs, results)
-    if unknown := [port for port in results.by_port() if port not in _sources(results)]:
-        reasons.append(f"the results of {listing(unknown)} do not say which sources they are of")
     lines = [f"Red: {reason}." for reason in reasons]
     lines = lines or [
         f"Green: all jobs succeeded, and {count(len(planned), 'port')} needed checking."
@@ -147,19 +148,3 @@ def _json_files(paths: tuple[Path, ...]) -> list[Path]:
     """At any depth, since GitHub unpacks a lone artifact without its folder."""
     found = (sorted(path.rglob("*.json")) if path.is_dir() else [path] for path in paths)
     return [file for files in found for file in files if file.exists()]
-
-
-def _require_same_suite(suite: Suite, results: Results) -> None:
-    if results.suite != suite.fingerprint:
-        raise UsageError(
-            f"the results were made from a different suite than the one in {suite.root}",
-            "Its cases or expected values differ. Run again, or name the right one with --suite.",
-        )
-    for name, sources in _sources(results).items():
-        if name in suite.ports and suite.ports[name].fingerprint != sources:
-            message = f"the results of {name} were made from other sources than those here"
-            raise UsageError(message, "Run it again.")
-
-
-def _sources(results: Results) -> dict[str, str]:
-    return {name: info.sources for name, info in results.ports.items() if info.sources}

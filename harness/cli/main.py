@@ -11,10 +11,10 @@ from typing import NoReturn
 import click
 
 import harness
-from harness.cli.process import Interrupted, harden_output, unwind_on_signals
-from harness.errors import ConformError, Exit, UsageError
-from harness.runtime.store import Store
-from harness.text import printable, suggest
+from harness.cli.process import Interrupted, complain, harden_output, unwind_on_signals
+from harness.runtime.cache import Cache
+from harness.support.errors import ConformError, Exit, UsageError
+from harness.support.text import printable, suggest
 
 # Each command's module is imported when it is needed, which keeps start-up short.
 COMMANDS = {
@@ -56,10 +56,6 @@ def conform() -> None:
     """Check that an algorithm gives the same numbers in every language it was ported to."""
 
 
-def complain(error: ConformError) -> None:
-    print(f"error: {error.told}", file=sys.stderr)
-
-
 def call(arguments: list[str] | None = None) -> int:
     try:
         return int(conform.main(arguments, "conform", standalone_mode=False) or 0)
@@ -77,7 +73,7 @@ def call(arguments: list[str] | None = None) -> int:
         print("interrupted", file=sys.stderr)
         return interruption.status
     except Exception as error:  # Python's own status would be 1, which blames a port
-        log = Store().keep_log("conform", printable(traceback.format_exc()))
+        log = Cache().keep_log("conform", printable(traceback.format_exc()))
         hint = "No port is to blame. Please report this" + (f", with {log}." if log else ".")
         complain(ConformError(f"conform itself failed: {type(error).__name__}: {error}", hint))
         return Exit.COULD_NOT_RUN

@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from harness.errors import ConformError
-from harness.runtime.choice import RUNTIMES
-from harness.suite.loader import find_root
+from harness.model import Suite
+from harness.runtime.runner import RUNTIMES
+from harness.suite.loader import load_suite
+from harness.support.errors import ConformError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -19,20 +20,25 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _folders(context: click.Context, parent: str, typed: str) -> list[str]:
+def _complete(
+    context: click.Context, names: Callable[[Suite], Iterable[str]], typed: str
+) -> list[str]:
     try:
-        root = find_root(context.params.get("suite"))
+        return [
+            name
+            for name in names(load_suite(context.params.get("suite")))
+            if name.startswith(typed)
+        ]
     except ConformError:
         return []
-    return sorted(p.name for p in (root / parent).glob("[!._]*/") if p.name.startswith(typed))
 
 
 def complete_port(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    return _folders(context, "implementations", typed)
+    return _complete(context, lambda suite: suite.port_names, typed)
 
 
 def complete_problem(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    return _folders(context, "expected", typed)
+    return _complete(context, lambda suite: suite.problems, typed)
 
 
 def _port_names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:

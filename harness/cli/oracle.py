@@ -8,22 +8,22 @@ from pathlib import Path
 
 import click
 
-from harness.check import open_checker
 from harness.cli import options
 from harness.cli.outputs import claim
-from harness.errors import Exit, SuiteError, UsageError
-from harness.files import shown, write_whole
-from harness.oracle.audit import audit
-from harness.oracle.expect import Difference, differences, rewritten
-from harness.oracle.fuzz import draw_cases, fuzz
-from harness.oracle.oracle import GUIDE, Oracle, has_reference, oracle_for
+from harness.model import Problem
+from harness.oracle.reference import GUIDE, Reference, reference_of
 from harness.plan.jobs import choose, select
 from harness.report.tables import show_audit, show_results
 from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import find_root, load_problems, load_suite
-from harness.suite.models import Problem
-from harness.text import count, listing
+from harness.support.errors import Exit, SuiteError, UsageError
+from harness.support.files import display_path, write_whole
+from harness.support.text import count, listing
+from harness.workflows.audit import audit
+from harness.workflows.check import open_checker
+from harness.workflows.expect import Difference, differences, rewritten
+from harness.workflows.fuzz import draw_cases, fuzz
 
 SHOWN_DIFFERENCES = 30
 
@@ -33,11 +33,11 @@ def _oracles(
     names: tuple[str, ...],
     problems: Mapping[str, Problem],
     need: str = "a reference.py",
-    fit: Callable[[Oracle], object] = bool,
-) -> list[Oracle]:
+    fit: Callable[[Reference], object] = bool,
+) -> list[Reference]:
     """Problems that lack what is needed are passed over, unless they were asked for."""
     chosen = choose("problem", names, problems)
-    oracles = [oracle_for(p) for p in chosen if has_reference(p) and fit(oracle_for(p))]
+    oracles = [reference_of(p) for p in chosen if p.reference and fit(reference_of(p))]
     lacking = sorted(set(names) - {oracle.problem.name for oracle in oracles})
     if lacking or not oracles:
         message = f"{lacking[0]} does not have {need}" if lacking else f"no problem has {need}"
@@ -113,7 +113,7 @@ def expect_command(problems: tuple[str, ...], check: bool, suite: Path | None) -
     """Write expected values from the reference."""
     terminal, status = Terminal(), Exit.CONFORMS
     for oracle in _oracles(terminal, problems, load_problems(find_root(suite), need_metrics=False)):
-        path, found = oracle.problem.folder / "expected.yaml", differences(oracle.problem)
+        path, found = oracle.problem.file, differences(oracle.problem)
         changes = [difference for difference in found if not difference.case.published]
         told = [difference for difference in found if check or difference.stored]
         for difference in told[:SHOWN_DIFFERENCES]:
@@ -122,21 +122,23 @@ def expect_command(problems: tuple[str, ...], check: bool, suite: Path | None) -
             terminal.line(f"  and {len(told) - SHOWN_DIFFERENCES:,} more")
         if changes and not check:
             write_whole(path, rewritten(oracle.problem, changes))
-            terminal.line(f"{shown(path)}: wrote {count(len(changes), 'value')}")
+            terminal.line(f"{display_path(path)}: wrote {count(len(changes), 'value')}")
         if not found:
-            terminal.line(f"{shown(path)} agrees with the reference")
+            terminal.line(f"{display_path(path)} agrees with the reference")
         elif len(changes) < len(found):
             mend = "published values are never rewritten, so mend the reference or the data"
-            terminal.line((f"{shown(path)} differs from the reference; {mend}", "red"))
+            terminal.line((f"{display_path(path)} differs from the reference; {mend}", "red"))
             status = Exit.DOES_NOT_CONFORM
         elif check:
-            terminal.line((f"{shown(path)} is out of date; run `conform expect`", "red"))
+            terminal.line((f"{display_path(path)} is out of date; run `conform expect`", "red"))
             status = Exit.DOES_NOT_CONFORM
     return status
 
 
 def _describe(change: Difference) -> str:
-    stored = f"{'published as ' * change.case.published}{change.stored or 'missing'}"
+    stored = (
+        f"published as {change.stored}" if change.case.published else change.stored or "missing"
+    )
     return (
         f"{change.case.name}: {change.metric} is {stored}, "
         f"and the reference gives {change.computed or 'no such metric'}"

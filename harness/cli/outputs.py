@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from harness.errors import ConformError, UsageError
-from harness.files import is_stream, shown
-from harness.results import read_results
-from harness.suite.loader import find_root
+from harness.suite.loader import find_root, own_paths
+from harness.support.errors import ConformError, UsageError
+from harness.support.files import display_path, is_stream
+from harness.workflows.merge import read_results
 
 # How a file that we wrote begins, by the option that asks for it.
 _SIGNATURES = {
@@ -17,7 +17,6 @@ _SIGNATURES = {
     "--junit": re.compile(rb'<\?xml.*\n<testsuites [^>]*name="conform"'),
     "--markdown": re.compile(rb"(Green|Red): |## .*: [0-9,]+ cases? passed"),
 }
-_SUITE_FOLDERS = ("expected", "data", "implementations", "schemas")
 
 
 def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Path | None) -> None:
@@ -30,15 +29,15 @@ def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Pat
         raise UsageError(f"{' and '.join(files)} name the same file", "Give each its own.")
     existing, inputs = {flag: path for flag, path in files.items() if path.exists()}, list(inputs)
     for flag, path in existing.items():
-        if what := _precious(flag, path, inputs, suite):
+        if what := _why_protected(flag, path, inputs, suite):
             hint = f"The word after {flag} is the file to write. Name a new one."
-            raise UsageError(f"{flag} would overwrite {shown(path)}, which is {what}", hint)
+            raise UsageError(f"{flag} would overwrite {display_path(path)}, which is {what}", hint)
     for flag, path in existing.items():
         if _is_ours(flag, path):
             path.resolve().unlink(missing_ok=True)
 
 
-def _precious(flag: str, path: Path, inputs: list[Path], suite: Path | None) -> str | None:
+def _why_protected(flag: str, path: Path, inputs: list[Path], suite: Path | None) -> str | None:
     if any(path.samefile(given) for given in inputs if given.exists()):
         return "an input"
     # A glob after the option gives its first match to the option, and the rest to the command.
@@ -62,7 +61,7 @@ def _is_in_suite(path: Path, suite: Path | None) -> bool:
     except ConformError:
         return False
     spellings = (path.resolve(), path.parent.resolve() / path.name)
-    folders = [(root / name).resolve() for name in _SUITE_FOLDERS]
+    folders = [folder.resolve() for folder in own_paths(root)]
     return any(spelling.is_relative_to(folder) for spelling in spellings for folder in folders)
 
 

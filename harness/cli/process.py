@@ -8,6 +8,8 @@ import sys
 from types import FrameType
 from typing import Any, NoReturn, TextIO
 
+from harness.support.errors import ConformError
+
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _IN_ASCII = str.maketrans("✓✗→│┌·…━─±×", "+x>|,.~=-~x")
 
@@ -17,6 +19,10 @@ class Interrupted(BaseException):
 
     def __init__(self, number: int) -> None:
         self.status = 128 + number
+
+
+def complain(error: ConformError) -> None:
+    print(f"error: {error.with_hint}", file=sys.stderr)
 
 
 def unwind_on_signals() -> None:

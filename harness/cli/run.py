@@ -9,22 +9,22 @@ from pathlib import Path
 
 import click
 
-from harness.check import open_checker
 from harness.cli import options
 from harness.cli.outputs import claim
-from harness.errors import Exit, UsageError
-from harness.files import shown, write_whole
-from harness.oracle.oracle import oracle_for
+from harness.model import Case, Problem, Progress
+from harness.oracle.reference import reference_of
 from harness.plan.jobs import choose, select, shard, stored_cases
 from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
-from harness.runtime.interface import Options, Progress
-from harness.suite.loader import find_root, load_suite
-from harness.suite.models import Case, Problem
-from harness.suite.problems import blaming, read_data
-from harness.text import listing
+from harness.runtime.interface import Options
+from harness.suite.loader import find_root, load_suite, own_paths
+from harness.suite.problems import naming_file, read_input
+from harness.support.errors import Exit, UsageError
+from harness.support.files import display_path, write_whole
+from harness.support.text import listing
+from harness.workflows.check import open_checker, unstored_case
 
 
 @click.command("run")
@@ -92,7 +92,9 @@ def run_command(
     if watch:
         from harness.cli.watch import watch_forever
 
-        watch_forever(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
+        watch_forever(
+            terminal, once, [*own_paths(find_root(suite)), data], ignored=[json_file, junit_file]
+        )
     return once()
 
 
@@ -100,13 +102,13 @@ def _own_case(problems: Sequence[Problem], path: Path, progress: Progress) -> tu
     if len(problems) != 1:
         hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
         raise UsageError("--data needs to know which problem the file is for", hint)
-    oracle = oracle_for(problem := problems[0])
-    content = read_data(path, problem.table)
+    oracle = reference_of(problem := problems[0])
+    given = read_input(path.absolute(), problem.table)
     name = re.sub(r"[^\w.+-]", "_", path.stem)
     if name in problem.cases:  # its result must not pass for that case's
         name += "@data"
-    progress.activity("reference", f"solving {shown(path)}")
-    with blaming(path):
-        case = oracle.case(name, path.absolute(), content)
+    progress.activity("reference", f"solving {display_path(path)}")
+    with naming_file(path):
+        case = unstored_case(oracle, name, given)
     progress.activity("reference", None)
     return problem, case

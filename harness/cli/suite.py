@@ -6,17 +6,17 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from harness import scaffold
 from harness.cli import options
-from harness.cli.main import complain
-from harness.errors import UsageError
-from harness.files import shown
+from harness.cli.process import complain
+from harness.model.spec import NAME
 from harness.plan.jobs import choose, choose_ports
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal
-from harness.schemas import SCHEMAS, schema_text
-from harness.suite.loader import find_root, load_problems, load_suite
-from harness.suite.spec import NAME
+from harness.suite.loader import PORTS, find_root, load_problems, load_suite
+from harness.support.errors import UsageError
+from harness.support.files import display_path
+from harness.workflows import scaffold
+from harness.workflows.schemas import SCHEMAS, schema_text
 
 
 @click.command("list")
@@ -49,7 +49,7 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
     root = find_root(suite)
     known = load_problems(root, need_metrics=False)
     chosen = choose("problem", problems or list(known)[:1], known)
-    folder, first = root / "implementations" / name, chosen[0]
+    folder, first = root / PORTS / name, chosen[0]
     existing = (
         choose_ports(load_suite(root), [name])[0] if (folder / "port.yaml").exists() else None
     )
@@ -57,8 +57,8 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
     target = name + (f" --suite {shlex.quote(str(suite))}" if suite else "")
     steps = [
         "Put the toolchain in the Dockerfile, and its commands in port.yaml.",
-        f"Read the method in {shown(first.folder / 'README.md')}.",
-        f"Write your program in {shown(folder / first.name)}, in place of what is there.",
+        f"Read the method in {display_path(first.readme)}.",
+        f"Write your program in {display_path(folder / first.name)}, in place of what is there.",
         f"Run `conform run {target} --watch`, and edit until it passes.",
         f"Run `conform fuzz {target}`, and write notes.md.",
     ]
@@ -81,7 +81,7 @@ def init_command(folder: Path) -> None:
 def _guide(written: list[Path], steps: list[str]) -> None:
     terminal = Terminal()
     for path in written:
-        terminal.line(("wrote ", "dim"), shown(path))
+        terminal.line(("wrote ", "dim"), display_path(path))
     terminal.line(("\nNext:", "bold"))
     for number, step in enumerate(steps, 1):
         terminal.line(f"  {number}. {step}")

@@ -7,20 +7,18 @@ from typing import NoReturn
 
 import watchfiles
 
-from harness.cli.main import complain
-from harness.errors import ConformError
+from harness.cli.process import complain
 from harness.report.terminal import Terminal
+from harness.support.errors import ConformError
 
 
 def watch_forever(
     terminal: Terminal,
     once: Callable[[], object],
-    root: Path,
-    data: Path | None,
+    paths: list[Path | None],
     ignored: list[Path | None],
 ) -> NoReturn:
     """A save that breaks the suite is reported, and the watch goes on."""
-    paths = [*(root / name for name in ("implementations", "expected", "data")), data]
     saves = watchfiles.watch(
         *(path for path in paths if path and path.exists()),
         watch_filter=watchfiles.DefaultFilter(ignore_paths=[p.resolve() for p in ignored if p]),

@@ -2,10 +2,9 @@
 
 import re
 
-from harness.outcome import Outcome, Stage
-from harness.plan.jobs import Job
-from harness.suite.models import Recipe
+from harness.model import Job, Outcome, Recipe, Stage
 
+_NOT_ROOT = "commands run as user 65534, who cannot enter /root; install under /opt or /usr/local"
 _SANDBOX_RULES = {
     r"name resolution|could not resolve|failed to resolve|network is unreachable|getaddrinfo"
     r"|UnknownHost|ENOTFOUND|EAI_AGAIN|ENETUNREACH|dial tcp|name or service not known"
@@ -22,9 +21,7 @@ _SANDBOX_RULES = {
     r"no space left on device": (
         "/tmp holds 512 MiB, or half of `memory` if that is less, and 50,000 files; write less"
     ),
-    r"/root\b.*permission denied|permission denied.*/root\b": (
-        "commands run as user 65534, who cannot enter /root; install under /opt or /usr/local"
-    ),
+    r"/root\b.*permission denied|permission denied.*/root\b": _NOT_ROOT,
 }
 _UNDER_ROOT = re.compile(r"/root\b|\$HOME|\$\{HOME\}|~/")
 _CANNOT_START = (126, 127)
@@ -43,14 +40,14 @@ def hints(job: Job, outcome: Outcome, sandboxed: bool) -> list[str]:
         rules = _SANDBOX_RULES.items()
         found += [rule for signs, rule in rules if re.search(signs, said, re.IGNORECASE)]
         if not found and outcome.code in _CANNOT_START and _installs_under_root(job):
-            found.append(list(_SANDBOX_RULES.values())[-1])
+            found.append(_NOT_ROOT)
     return found
 
 
 def _script_with_crlf(job: Job) -> str | None:
-    spec = job.port.spec
+    spec = job.target.spec
     commands = f"{spec.build} {spec.setup} {spec.run}"
-    for file in job.port.programs[job.problem.name]:
+    for file in job.program.files:
         executed = file.content.startswith(b"#!") and f"./{file.path}" in commands
         if b"\r\n" in file.content and (executed or file.path.endswith((".sh", ".bash"))):
             return file.path
@@ -58,5 +55,6 @@ def _script_with_crlf(job: Job) -> str | None:
 
 
 def _installs_under_root(job: Job) -> bool:
-    toolchain = job.port.toolchain
-    return isinstance(toolchain, Recipe) and bool(_UNDER_ROOT.search(toolchain.dockerfile))
+    toolchain = job.target.toolchain
+    steps = toolchain.steps() if isinstance(toolchain, Recipe) else ()
+    return any(_UNDER_ROOT.search(step) for _, step in steps)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.judge.numbers import likely_cause, read_number
-from harness.text import clip, nearest
+from harness.model import Expectation, UnreadableError
+from harness.support.text import clip, nearest
 
 _GAP = re.compile(r"[ \t\r]+")
 _BLANK = " \t\r"
 # Only the first faults are shown, and the search for a missing name is costly.
-MOST_EXPLAINED = 5
+MAX_EXPLAINED = 5
 # Lines that hold a metric, though not as their first word. NAME stands for its name.
 _DISGUISES = (
     (r'^\[1\] "?NAME\b', "R's print() adds the [1] and the quotes; use cat()"),
@@ -31,8 +31,8 @@ class Reading:
     """The lines that are not metrics."""
 
 
-def read_output(text: str, names: Sequence[str]) -> Reading:
-    printed: dict[str, list[str]] = {name: [] for name in names}
+def read_output(text: str, expected: Sequence[Expectation]) -> Reading:
+    printed: dict[str, list[str]] = {metric.name: [] for metric in expected}
     log = []
     for line in text.split("\n"):
         name, *rest = _GAP.split(line.strip(_BLANK), maxsplit=1)
@@ -42,17 +42,18 @@ def read_output(text: str, names: Sequence[str]) -> Reading:
             log.append(line)
 
     values, faults = {}, []
-    for name, texts in printed.items():
+    for metric in expected:
+        name, texts = metric.name, printed[metric.name]
         if len(texts) > 1:
             faults.append(f"'{name}' is printed {len(texts)} times")
         elif not texts:
-            why = _why_missing(name, log) if len(faults) < MOST_EXPLAINED else ""
+            why = _why_missing(name, log) if len(faults) < MAX_EXPLAINED else ""
             faults.append(f"'{name}' is missing{why}")
-        elif (number := read_number(texts[0])) is None:
-            shown = clip(f"{name} {texts[0]}".strip(), 60)
-            faults.append(f"'{shown}' holds no number: {likely_cause(texts[0])}")
         else:
-            values[name] = number
+            try:
+                values[name] = metric.read(texts[0])
+            except UnreadableError as error:
+                faults.append(f"'{clip(f'{name} {texts[0]}'.strip(), 60)}' {error}")
     return Reading(values, faults, log)
 
 

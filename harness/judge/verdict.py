@@ -3,17 +3,14 @@
 import signal
 from dataclasses import replace
 
-from harness.judge.numbers import allowed_error, conforms
 from harness.judge.output import read_output
-from harness.outcome import Ending, Outcome, Stage
-from harness.plan.jobs import Job
-from harness.results import MetricResult, Result, Status
-from harness.suite.models import Metric
-from harness.text import listing, printable, tail
+from harness.model import Ending, Job, Outcome, Result, Stage, Status
+from harness.support.text import listing, printable, tail
 
 LOG_LINES = 40
 _STATUSES = {
     Ending.EXITED: Status.CRASH,
+    Ending.BROKE_THE_SANDBOX: Status.CRASH,
     Ending.TIMED_OUT: Status.TIMEOUT,
     Ending.OUT_OF_MEMORY: Status.OUT_OF_MEMORY,
     Ending.TOO_MUCH_OUTPUT: Status.BAD_OUTPUT,
@@ -21,8 +18,8 @@ _STATUSES = {
 
 
 def judge(job: Job, outcome: Outcome) -> Result:
-    reading = read_output(outcome.stdout, [metric.name for metric in job.case.metrics])
-    metrics = tuple(_compare(m, reading.values.get(m.name)) for m in job.case.metrics)
+    reading = read_output(outcome.stdout, job.case.expected)
+    metrics = tuple(m.result(reading.values.get(m.name)) for m in job.case.expected)
     if outcome.stage is Stage.TOOLCHAIN:
         status, message = Status.NOT_RUN, outcome.detail
     elif outcome.stage is not Stage.RUN:
@@ -43,17 +40,12 @@ def judge(job: Job, outcome: Outcome) -> Result:
         metrics=metrics,
         message=printable(message),
         log=printable(log),
+        at_fault="image" if outcome.stage is Stage.IMAGE else "program",
     )
-    if job.known_failure and job.port.excuses_all and status.failed:
+    if job.known_failure and job.target.excuses_all and status.failed:
         why = "known_failures lists every case, and a port that passes none does not conform"
         return replace(result, message=f"{result.message}; {why}")
     return _excuse(result, job.known_failure) if job.known_failure else result
-
-
-def _compare(metric: Metric, actual: str | None) -> MetricResult:
-    allowed = allowed_error(metric)
-    ok = actual is not None and conforms(actual, metric)
-    return MetricResult(metric.name, metric.expected, actual, ok, f"{allowed.normalize():f}")
 
 
 def _ending(outcome: Outcome) -> str:
@@ -74,7 +66,7 @@ def _excuse(result: Result, reason: str) -> Result:
     """A known failure must run and fail: a broken build is never excused, nor is a pass."""
     if result.status is Status.PASS:
         message = "it passes now, so its known_failures entry is stale; remove it from port.yaml"
-        return replace(result, status=Status.MISMATCH, message=message)
+        return replace(result, status=Status.MISMATCH, message=message, at_fault="settings")
     if result.status in (Status.NOT_RUN, Status.BUILD_FAILED):
         return result
     message = f"{' '.join(printable(reason).split())} ({result.status})"

@@ -1,1 +1,1 @@
-"""What a problem's reference.py makes possible: expected values, audits, diagnosis and fuzzing."""
+"""Oracles: each turns an input into expectations."""

@@ -2,9 +2,9 @@
 
 from pathlib import Path, PurePosixPath
 
-from harness.git import GitError, git
-from harness.suite.models import Suite
-from harness.suite.ports import NOTES
+from harness.model import Suite
+from harness.suite.loader import ports_using
+from harness.support.git import GitError, git
 
 
 def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
@@ -15,31 +15,11 @@ def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
         return suite.port_names, f"every port, because {reason}"
     affected: set[str] = set()
     for path in paths:
-        if (ports := _reach(suite, path)) is None:
+        if (ports := ports_using(suite, path)) is None:
             return suite.port_names, f"every port, because {path} changed"
         affected |= ports
     names = [name for name in suite.port_names if name in affected or name in suite.broken]
     return names, f"{len(names)} of {len(suite.port_names)} ports can be affected by the change"
-
-
-def _reach(suite: Suite, path: PurePosixPath) -> set[str] | None:
-    """The ports that one file bears on, or None for all."""
-    match path.parts:
-        case ("implementations", _, problem, name) if problem in suite.problems and name == NOTES:
-            return set()
-        case ("implementations", port, problem, _, *_) if problem in suite.problems:
-            return {port}
-        case ("implementations", _, name) if name in (NOTES, "README.md"):
-            return set()
-        case ("implementations", port, _, *_):
-            return {port} | {p.name for p in suite.ports.values() if p.spec.toolchain == port}
-        case ("data" | "harness", *_):
-            return None
-        case ("expected", _, *rest) if rest != ["README.md"]:
-            return None
-        case ("docs" | "tests", *_) | ("LICENSE",):
-            return set()
-    return set() if path.suffix == ".md" else None
 
 
 def _changed_paths(root: Path, since: str) -> list[PurePosixPath]:

@@ -4,36 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from harness.errors import SuiteError, UsageError
-from harness.files import digest
-from harness.results import Shard
-from harness.suite.models import Case, Port, Problem, Suite
-from harness.text import count, listing, suggest
+from harness.model import Case, Job, Problem, Shard, Suite, Target
+from harness.support.errors import SuiteError, UsageError
+from harness.support.files import digest
+from harness.support.text import count, listing, suggest
 
 Named = TypeVar("Named")
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Job:
-    """One port on one case."""
-
-    port: Port
-    problem: Problem
-    case: Case
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        return self.port.name, self.problem.name, self.case.name
-
-    @property
-    def file_name(self) -> str:
-        """What the case's file is called for the program, which cannot tell cases apart by it."""
-        return "case.csv" if self.problem.table else f"case{self.case.path.suffix}"
-
-    @property
-    def known_failure(self) -> str | None:
-        name = f"{self.problem.name}/{self.case.name}"
-        return self.port.spec.known_failures.get(name) if self.case.stored else None
 
 
 def choose(kind: str, names: Collection[str], known: Mapping[str, Named]) -> list[Named]:
@@ -52,7 +28,11 @@ def stored_cases(problems: Sequence[Problem], names: Collection[str]) -> list[tu
         if name not in every and name not in short:
             hint = suggest(name, every if "/" in name else sorted(short))
             raise UsageError(f"there is no case '{name}'", hint)
-    return [pc for full, pc in every.items() if not names or full in names or pc[1].name in names]
+    return [
+        (problem, case)
+        for title, (problem, case) in every.items()
+        if not names or title in names or case.name in names
+    ]
 
 
 @dataclass(frozen=True)
@@ -65,7 +45,7 @@ class Plan:
     shard: Shard | None = None
 
 
-def choose_ports(suite: Suite, names: Collection[str]) -> list[Port]:
+def choose_ports(suite: Suite, names: Collection[str]) -> list[Target]:
     """For commands that cannot go on without a port that is broken."""
     for error in choose("port", names, {**suite.ports, **suite.broken}):
         if isinstance(error, SuiteError):
@@ -85,11 +65,11 @@ def select(
     chosen = choose("port", ports, {name: name for name in suite.port_names})
     broken = {name: suite.broken[name] for name in chosen if name in suite.broken}
     usable = [suite.ports[name] for name in chosen if name not in broken]
-    jobs = [Job(port, *pair) for port in usable for pair in pairs if port.takes(*pair)]
+    jobs = [job for port in usable for pair in pairs if (job := Job(port, *pair)).is_taken]
     if broken and not jobs:
         raise next(iter(broken.values()))
     hint = "`conform list` shows what each port takes."
-    idle = sorted({port.name for port in usable} - {job.port.name for job in jobs})
+    idle = sorted({port.name for port in usable} - {job.target.name for job in jobs})
     if idle and ports:
         raise UsageError(f"the port '{idle[0]}' takes none of the chosen cases", hint)
     if not jobs:
@@ -105,7 +85,7 @@ def select(
         f"{problem.name}/{case.name}" if problem.name in problems else problem.name
         for problem, case in pairs
         if (problem.name, case.name) not in taken
-        and not any(port.takes(problem, case) for port in suite.ports.values())
+        and not any(Job(port, problem, case).is_taken for port in suite.ports.values())
     )
     if not suite.broken and (names := list(dict.fromkeys(untaken))):
         left_out.append(f"{listing(names)}, which no port takes")

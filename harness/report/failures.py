@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from heapq import nlargest
+from typing import Literal, NamedTuple
 
-from harness.results import MetricResult, Result, Results, Status
-from harness.text import clip, count, listing, tail
+from harness.model import MetricResult, Result, Results, Status, verdict
+from harness.support.text import clip, count, listing, printable, tail
 
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
@@ -40,24 +41,37 @@ def headline(result: Result) -> str:
     return f"{result.port} {result.problem}{case}: {result.status}"
 
 
-def details(result: Result) -> list[str]:
+class Detail(NamedTuple):
+    text: str
+    kind: Literal["fact", "cause", "aside"] = "fact"
+
+
+def details(result: Result, others: Sequence[str] = ()) -> list[Detail]:
     """Why it failed, and what to do next."""
-    lines = [result.message]
+    facts = [result.message]
     wrong = [metric for metric in result.metrics if not metric.ok]
     if result.status is Status.MISMATCH and wrong:
         worst = wrong if len(wrong) <= SHOWN_METRICS else nlargest(10, wrong, key=_severity)
         rows = [(m.name, m.expected, clip(m.actual or "", 24), relative_error(m)) for m in worst]
-        lines += _columns([("metric", "expected", "actual", "relative error"), *rows])
+        facts += _columns([("metric", "expected", "actual", "relative error"), *rows])
         if len(wrong) > len(worst):
-            lines.append(f"those are the worst {len(worst)} of {count(len(wrong), 'wrong metric')}")
+            facts.append(f"those are the worst {len(worst)} of {count(len(wrong), 'wrong metric')}")
     elif result.log:
-        lines += [f"│ {line}" for line in tail(result.log, SHOWN_LOG_LINES).split("\n")]
-    lines += [f"→ {sentence}" for sentence in result.explanations[:8]]
+        facts += [f"│ {line}" for line in tail(result.log, SHOWN_LOG_LINES).split("\n")]
+    lines = [Detail(fact) for fact in facts]
+    lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations[:8]]
     if result.log_file and result.status is not Status.MISMATCH:
-        lines.append(f"full log: {result.log_file}")
+        lines.append(Detail(f"full log: {result.log_file}"))
     if result.repeat:
-        lines.append(f"repeat: {result.repeat}")
+        lines.append(Detail(f"repeat: {result.repeat}"))
+    if others:
+        also = f"also on {count(len(others), 'other case')}: {listing(others, 6)}"
+        lines.append(Detail(also, "aside"))
     return lines
+
+
+def as_text(result: Result, others: Sequence[str] = ()) -> str:
+    return printable("\n".join(detail.text for detail in details(result, others)))
 
 
 def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
@@ -78,19 +92,8 @@ def distinct_failures(results: Iterable[Result]) -> list[tuple[Result, list[str]
     ]
 
 
-def also(cases: list[str]) -> str:
-    return f"also on {count(len(cases), 'other case')}: {listing(cases, 6)}"
-
-
-def verdict(results: Sequence[Result]) -> Status:
-    """One status for several results: the commonest failure, or else what qualifies the pass."""
-    statuses = Counter(result.status for result in results)
-    failures = (status for status, _ in statuses.most_common() if status.failed)
-    others = (status for status in (Status.NOT_RUN, Status.KNOWN_FAILURE) if status in statuses)
-    return next(failures, next(others, Status.PASS))
-
-
-def summary(results: Results) -> str:
+def summary(results: Results) -> tuple[str, str]:
+    """The verdict, and the counts behind it."""
     statuses = Counter(result.status for result in results.results)
     ports = [verdict(group) for group in results.by_port().values()]
     skipped = ports.count(Status.NOT_RUN)
@@ -107,17 +110,14 @@ def summary(results: Results) -> str:
     elif ran and results.gaps():
         line = f"Not all was checked; {count(ran, 'port')} ran"
     else:
-        line = f"{count(ran, 'port')} conform{'s' * (ran == 1)}" if ran else "No port could run"
+        line = (
+            f"{count(ran, 'port')} {'conforms' if ran == 1 else 'conform'}"
+            if ran
+            else "No port could run"
+        )
     if "host" in results.runtime:
         line += " on the host, not sandboxed"
-    line += f": {', '.join(parts)}"
+    counts = ", ".join(parts)
     if skipped:
-        line += f"; {count(skipped, 'port')} not run"
-    return line if results.seed is None else f"{line}; seed {results.seed}"
-
-
-def objections(results: Results) -> list[str]:
-    """Why a run is not green, other than its failed cases."""
-    groups = results.by_port()
-    unproven = (p for p in results.failing_ports() if not verdict(groups[p]).failed)
-    return [*(f"{port} passed no case" for port in unproven), *results.gaps()]
+        counts += f"; {count(skipped, 'port')} not run"
+    return line, counts if results.seed is None else f"{counts}; seed {results.seed}"

@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from harness.model import Result, Results, Status
 from harness.report import failures
-from harness.results import Result, Results, Status
-from harness.text import printable
+from harness.support.text import printable
 
 
 def junit_xml(results: Results) -> bytes:
@@ -20,8 +20,8 @@ def junit_xml(results: Results) -> bytes:
                 why = SubElement(case, kind, message=printable(result.message))
                 if result.status.failed:
                     why.set("type", result.status)
-                    why.text = printable("\n".join(failures.details(result)))
-    if objections := failures.objections(results):
+                    why.text = failures.as_text(result)
+    if objections := results.objections():
         number = str(len(objections))
         root.attrib |= {"errors": number, "tests": str(len(results.results) + len(objections))}
         suite = SubElement(root, "testsuite", name="conform", tests=number, errors=number)

@@ -2,19 +2,19 @@
 
 import re
 
+from harness.model import Result, Results, Status, verdict
 from harness.report import failures
-from harness.results import Result, Results, Status
-from harness.text import count, printable
+from harness.support.text import count, printable
 
-MOST_BYTES = 900_000  # a step summary holds 1 MiB
+MAX_BYTES = 900_000  # a step summary holds 1 MiB
 
 
 def markdown(results: Results) -> str:
     problems = sorted({result.problem for result in results.results})
     lines = [
-        f"## {_inline(failures.summary(results))}",
+        f"## {_inline(': '.join(failures.summary(results)))}",
         "",
-        *(f"❌ {_inline(objection)}\n" for objection in failures.objections(results)),
+        *(f"❌ {_inline(objection)}\n" for objection in results.objections()),
         *(f"Left out: {_inline(sentence)}.\n" for sentence in results.left_out),
         _row("port", *map(_inline, problems), "time", "toolchain"),
         _row(*["---"] * (len(problems) + 1), "---:", "---"),
@@ -28,7 +28,7 @@ def markdown(results: Results) -> str:
     distinct = failures.distinct_failures(results.results)
     for index, (result, others) in enumerate(distinct):
         section = _failure(result, others)
-        if len((text + section).encode()) > MOST_BYTES:
+        if len((text + section).encode()) > MAX_BYTES:
             return f"{text}\n{count(len(distinct) - index, 'more failure')} did not fit here.\n"
         text += section
     return text
@@ -41,7 +41,7 @@ def _row(*cells: str) -> str:
 def _cell(group: list[Result]) -> str:
     if not group:
         return ""
-    status = failures.verdict(group)
+    status = verdict(group)
     tally = f"{sum(result.status is Status.PASS for result in group)}/{len(group)}"
     return (
         f"✅ {tally}"
@@ -51,7 +51,7 @@ def _cell(group: list[Result]) -> str:
 
 
 def _failure(result: Result, others: list[str]) -> str:
-    body = printable("\n".join(failures.details(result) + [failures.also(others)] * bool(others)))
+    body = failures.as_text(result, others)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
     return f"\n### {_inline(failures.headline(result))}\n\n{fence}text\n{body}\n{fence}\n"
 

@@ -4,12 +4,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.oracle.audit import Audit, loosely_held
+from harness.model import Audit, Recipe, Result, Results, Status, Suite, verdict
 from harness.report import failures
 from harness.report.terminal import Piece, Terminal
-from harness.results import Result, Results, Status
-from harness.suite.models import Recipe, Suite
-from harness.text import clip, count, listing
+from harness.support.text import clip, count, listing
 
 SHOWN_KNOWN_FAILURES = 20
 MARKS = {
@@ -30,13 +28,11 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     for result, others in failures.distinct_failures(results.results):
         terminal.line()
         terminal.line(MARKS[result.status], " ", (failures.headline(result), "bold"))
-        for line in failures.details(result):
-            if line.startswith("→"):
-                terminal.sentence(line, "cyan")
+        for text, kind in failures.details(result, others):
+            if kind == "fact":
+                terminal.line(f"  {text}")
             else:
-                terminal.line(f"  {line}")
-        if others:
-            terminal.sentence(failures.also(others), "dim")
+                terminal.sentence(text, "cyan" if kind == "cause" else "dim")
     if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
         terminal.line()
         for result in known[:SHOWN_KNOWN_FAILURES]:
@@ -44,7 +40,7 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     terminal.line()
     for sentence in results.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
-    for objection in failures.objections(results):
+    for objection in results.objections():
         terminal.line((objection, "red"))
     ran = [
         port for port, group in results.by_port().items() if group[0].status is not Status.NOT_RUN
@@ -53,7 +49,7 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
         terminal.line(f'To check only the others, name them: make conform PORTS="{" ".join(ran)}"')
     took = "" if seconds is None else f" ({seconds:.1f} s)"
     style = "bold red" if results.exit() else "bold green"
-    terminal.line((failures.summary(results), style), (took, "dim"))
+    terminal.line((": ".join(failures.summary(results)), style), (took, "dim"))
 
 
 def _show_grid(terminal: Terminal, results: Results) -> None:
@@ -61,10 +57,10 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
     if not (ports := results.by_port()):
         return
     columns: dict[str, list[str]] = {}
-    for problem, case in sorted({result.key[1:] for result in results.results}):
+    for problem, case in sorted({(result.problem, result.case) for result in results.results}):
         columns.setdefault(problem, []).append(case)
     name_width = max(map(len, ports))
-    verdicts = {port: failures.verdict(group) for port, group in ports.items()}
+    verdicts = {port: verdict(group) for port, group in ports.items()}
     verdict_width = max(map(len, verdicts.values()))
     room = terminal.width - name_width - verdict_width - 15
     marks_width = sum(len(cases) + 1 for cases in columns.values())
@@ -79,15 +75,15 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
         else:
             version = results.ports[port].version if port in results.ports else ""
             note = f"{_time(group):>8}  {clip(version, left) if left > 8 else ''}"
-        verdict = (f" {status:<{verdict_width}} ", MARKS[status][1])
-        terminal.line(f"{port:<{name_width}}  ", *cells, verdict, (note, "dim"))
+        word = (f" {status:<{verdict_width}} ", MARKS[status][1])
+        terminal.line(f"{port:<{name_width}}  ", *cells, word, (note, "dim"))
     seen = Counter(result.status for result in results.results)
     if marks_width <= room and set(seen) != {Status.PASS}:
         terminal.line(("  ".join(f"{MARKS[s][0]} {s}" for s in MARKS if s in seen), "dim"))
 
 
 def _marks(group: Sequence[Result], columns: dict[str, list[str]]) -> list[tuple[str, str]]:
-    marks = {result.key[1:]: MARKS[result.status] for result in group}
+    marks = {(result.problem, result.case): MARKS[result.status] for result in group}
     gap = (" ", "")
     return [
         marks.get((name, case), gap) for name, cases in columns.items() for case in [*cases, ""]
@@ -119,7 +115,7 @@ def show_audit(terminal: Terminal, audit: Audit) -> None:
     terminal.line((f"{total - len(audit.missed)} of {total} caught", style))
     for mistake in audit.missed:
         terminal.line(f"No case catches {mistake.does}. Add one on which it changes a metric.")
-    if loose := loosely_held(audit.problem):
+    if loose := audit.loosely_held:
         terminal.line(
             f"`absolute`, not `relative`, decides {count(len(loose), 'value')}, allowing:"
         )
@@ -132,7 +128,7 @@ def show_suite(terminal: Terminal, suite: Suite) -> None:
         terminal.line((problem.name, "bold"), f": {count(len(problem.cases), 'case')}")
         width = max(map(len, problem.cases))
         for case in problem.cases.values():
-            about = case.about or count(len(case.metrics), "metric")
+            about = case.about or count(len(case.expected), "metric")
             lines = textwrap.wrap(about, max(30, terminal.width - width - 4))
             terminal.line(
                 f"  {case.name:<{width}}  ", (f"\n{' ' * (width + 4)}".join(lines), "dim")

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from harness.results import Result
-from harness.runtime.interface import Progress
-from harness.text import printable
+from harness.model import Progress, Result
+from harness.support.text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -8,149 +8,118 @@ import subprocess
 import tempfile
 import threading
 import time
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from harness.outcome import OUTPUT_LIMIT, Outcome, Stage
-from harness.plan.jobs import Job
-from harness.runtime.interface import Options, Progress, make_flags, run_command, version_line
-from harness.suite.models import Port
-from harness.text import tail
+from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
+from harness.runtime.cache import Blob
+from harness.runtime.interface import CannotRunError
+from harness.support.files import digest
+from harness.support.text import tail
 
 _SHELL_WORDS = {"cd", "exec", "exit", "export", "set", "ulimit", "for", "if", "while", "trap"}
 
 
 class HostRuntime:
-    name = "host"
+    name, sandboxed = "host", False
 
-    def __init__(self, options: Options, progress: Progress) -> None:
-        # A second session would compile everything again.
-        self.options = replace(options, spread=False)
-        self.progress = progress
-        self.versions: dict[str, str] = {}
-        self._sessions: list[HostSession] = []
+    def __init__(self) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True)
+        self._sandboxes: list[HostSandbox] = []
         self._closed = False
 
-    def prepare(self, ports: Sequence[Port]) -> None:
+    def prepare(self, targets: Sequence[Target]) -> None:
         pass
 
-    def key(self, job: Job) -> None:
+    def image(self, target: Target) -> None:
         return None
 
-    def session(self, port: Port) -> "HostSession":
-        session = HostSession(self, port)
-        self._sessions.append(session)
+    def sandbox(self, target: Target) -> "HostSandbox":
+        """A target always gets the same folder, since its build may hold the path."""
+        sandbox = HostSandbox(target, Path(self._scratch.name, digest(target.name)[:8]))
+        self._sandboxes.append(sandbox)
         if self._closed:
-            session.close()
-        return session
-
-    def version(self, port: Port) -> str:
-        return self.versions.get(port.name, "")
+            sandbox.close()
+        return sandbox
 
     def close(self) -> None:
         self._closed = True
-        for session in self._sessions:
-            session.close()
+        for sandbox in self._sandboxes:
+            sandbox.close()
+        self._scratch.cleanup()
 
 
-class HostSession:
-    def __init__(self, runtime: HostRuntime, port: Port) -> None:
-        self._runtime, self._port = runtime, port
-        self._scratch = tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True)
-        self._folder = Path(self._scratch.name)
-        self._problem: str | None = None
-        self._failure: Outcome | None = None
+class HostSandbox:
+    def __init__(self, target: Target, root: Path) -> None:
+        self._spec, self._root, self.tmp = target.spec, root, str(root / "tmp")
         self._groups: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._closed = False
-        self._pristine: list[tuple[str, int]] | None = None
 
-    def run(self, job: Job) -> Outcome:
-        if self._problem is None and (reason := self._unusable()):
-            self._failure = Outcome(code=127, detail=reason, stage=Stage.TOOLCHAIN)
-        lacking = self._failure and self._failure.stage is Stage.TOOLCHAIN
-        if self._problem != job.problem.name and not lacking:
-            self._failure = self._install(job.problem.name)
-        self._problem = job.problem.name
-        if not self._failure and _traces(self._folder) != self._pristine:
-            self._failure = self._restore()
-        if self._failure:
-            return self._failure
-        data = self._folder / job.file_name
-        data.write_bytes(job.case.content)
-        limit = self._runtime.options.case_limit(self._port)
-        outcome = self._execute(run_command(self._port, str(data)), limit)
+    def clear(self) -> None:
+        self._stop_everything()
+        if self._root.exists():
+            # This class can remove what a program made read-only.
+            with tempfile.TemporaryDirectory(dir=self._root.parent) as waste:
+                self._root.rename(waste)
+        Path(self.tmp, "work").mkdir(parents=True)
+
+    def unpack(self, archive: Blob) -> None:
+        subprocess.run(["tar", "-xf", "-"], cwd=self._root, input=b"".join(archive), check=True)
+
+    def save(self) -> Blob:
+        command = ["tar", "-cf", "-", "tmp"]
+        return Blob.of(subprocess.run(command, cwd=self._root, capture_output=True).stdout)
+
+    def deliver(self, given: Input) -> str | None:
+        data = Path(self.tmp, given.name)
         with suppress(OSError):
-            data.unlink()
-        return outcome
+            data.unlink(missing_ok=True)
+            traces = {str(path): _state(path) for path in Path(self.tmp).rglob("*")}
+            data.write_bytes(given.read())
+            return digest(sorted(traces.items()))
+        return None
+
+    def has_daemons(self) -> bool:
+        return bool(self._groups)
+
+    def check_toolchain(self, version: Outcome | None) -> None:
+        if reason := self._why_unusable(version):
+            raise CannotRunError(Outcome(code=127, detail=reason, stage=Stage.TOOLCHAIN))
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
         self._stop_everything()
-        self._scratch.cleanup()
 
-    def _unusable(self) -> str | None:
-        """Why this machine cannot run the port, if it cannot."""
-        spec = self._port.spec
-        (self._folder / "work").mkdir()
-        if spec.version:
-            asked = self._execute(spec.version, 60)
-            if missing := re.search(r"(\S+): (command )?not found", asked.stderr):
+    def _why_unusable(self, version: Outcome | None) -> str | None:
+        spec = self._spec
+        if version:
+            if missing := re.search(r"(\S+): (command )?not found", version.stderr):
                 return f"{missing[1]} is not installed"
-            if not asked.succeeded:
+            if not version.succeeded:
                 return f"`{spec.version}` fails here"
-            found = self._runtime.versions[self._port.name] = version_line(asked)
+            found = version.first_line()
             if spec.min_version and _numbers(found) < _numbers(spec.min_version):
                 return f"needs version {spec.min_version} or newer, and this machine has {found}"
         else:
             tool = (spec.build or spec.run).split()[0]
-            if re.fullmatch(r"\w[\w.+-]*", tool) and not (
-                tool in _SHELL_WORDS or shutil.which(tool)
-            ):
+            is_program = re.fullmatch(r"\w[\w.+-]*", tool) and tool not in _SHELL_WORDS
+            if is_program and not shutil.which(tool):
                 return f"{tool} is not installed"
-        if spec.host_check and not (checked := self._execute(spec.host_check, 60)).succeeded:
-            return tail(checked.stdout + checked.stderr, 1) or f"`{spec.host_check}` fails here"
+        if spec.host_check:
+            checked = self.execute(spec.host_check, Stage.TOOLCHAIN, 60, {})
+            if not checked.succeeded:
+                return tail(checked.stdout + checked.stderr, 1) or f"`{spec.host_check}` fails here"
         return None
 
-    def _install(self, problem: str) -> Outcome | None:
-        self._stop_everything()
-        self._folder = Path(tempfile.mkdtemp(dir=self._scratch.name))
-        (self._folder / "work").mkdir()
-        for file in self._port.programs[problem]:
-            path = self._folder / "work" / file.path
-            (path if file.is_folder else path.parent).mkdir(parents=True, exist_ok=True)
-            if not file.is_folder:
-                path.write_bytes(file.content)
-                path.chmod(0o755 if file.executable else 0o644)
-                os.utime(path, (file.modified, file.modified))
-        if build := self._port.spec.build:
-            built = self._execute(build, self._runtime.options.build_limit(self._port), Stage.BUILD)
-            if not built.succeeded:
-                return replace(built, stage=Stage.BUILD)
-            self._runtime.progress.warnings(self._port.name, built)
-        shutil.copytree(self._folder, f"{self._folder}.built", symlinks=True)
-        return self._restore()
-
-    def _restore(self) -> Outcome | None:
-        """The folder as the build left it, and a new set-up."""
-        self._stop_everything()
-        self._folder.rename(tempfile.mkdtemp(dir=self._scratch.name))
-        shutil.copytree(f"{self._folder}.built", self._folder, symlinks=True)
-        if setup := self._port.spec.setup:
-            done = self._execute(setup, self._runtime.options.build_limit(self._port), Stage.SETUP)
-            if not done.succeeded:
-                return replace(done, stage=Stage.SETUP)
-        self._pristine = None if setup else _traces(self._folder)
-        return None
-
-    def _execute(self, command: str, limit: float, stage: Stage = Stage.RUN) -> Outcome:
+    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
         """Output goes to files, so a child that holds it open keeps nobody waiting."""
-        environment = os.environ | {"TMPDIR": str(self._folder), "LC_ALL": "C.UTF-8"}
-        environment["MAKEFLAGS"] = make_flags(self._port, stage)
+        own = {"TMPDIR": self.tmp, "LC_ALL": "C.UTF-8", "MAKEFLAGS": ""}
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             with self._lock:
                 if self._closed:
@@ -158,8 +127,8 @@ class HostSession:
                 began = time.monotonic()
                 process = subprocess.Popen(
                     ["sh", "-ec", command],
-                    cwd=self._folder / "work",
-                    env=environment,
+                    cwd=Path(self.tmp, "work"),
+                    env=os.environ | own | env,
                     stdin=subprocess.DEVNULL,
                     stdout=stdout,
                     stderr=stderr,
@@ -185,9 +154,10 @@ class HostSession:
             process.wait()
 
 
-def _traces(folder: Path) -> list[tuple[str, int]]:
-    """A program cannot set ctime back."""
-    return sorted((str(path), path.lstat().st_ctime_ns) for path in folder.rglob("*"))
+def _state(path: Path) -> tuple[int, int]:
+    """As `list_files` in a container: the time of the last change, and a sum of any data."""
+    is_data = path.is_file() and not path.is_symlink() and not os.access(path, os.X_OK)
+    return path.lstat().st_ctime_ns, zlib.crc32(path.read_bytes()) if is_data else 0
 
 
 def _wait(process: subprocess.Popen[bytes], limit: float, outputs: Sequence[IO[bytes]]) -> Outcome:

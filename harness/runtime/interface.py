@@ -1,36 +1,11 @@
-"""What the scheduler needs of a runtime, and what both report to while they work."""
+"""What the host and a container engine each provide."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness.outcome import Outcome, Stage
-from harness.plan.jobs import Job
-from harness.results import Result
-from harness.suite.models import Port
-from harness.text import tail
-
-
-class Progress:
-    """Hears how a run is going, from any thread. This one ignores it all."""
-
-    def notice(self, text: str) -> None:
-        """Something the user should read."""
-
-    def warnings(self, port: str, build: Outcome) -> None:
-        if build.stderr.strip():
-            quoted = tail(build.stderr, 8).replace("\n", "\n  │ ")
-            self.notice(f"{port}: the build succeeded, but said:\n  │ {quoted}")
-
-    def planned(self, jobs: int) -> None:
-        """That many more results are coming."""
-
-    def activity(self, subject: str, doing: str | None) -> None:
-        """Something slow began, or with None, ended."""
-
-    def finished(self, result: Result) -> None:
-        """A job has its verdict."""
+from harness.model import Input, Outcome, Stage, Target
+from harness.runtime.cache import Blob
 
 
 @dataclass(frozen=True)
@@ -40,51 +15,58 @@ class Options:
     """Overrides every port's own."""
     reuse: bool = True
     """Whether stored outcomes may stand in for running."""
-    spread: bool = True
-    """Whether a slow port may take several sessions at once."""
 
-    def case_limit(self, port: Port) -> float:
-        return self.timeout or port.spec.timeout
-
-    def build_limit(self, port: Port) -> float:
-        return port.spec.build_timeout or max(30, 5 * self.case_limit(port))
+    def time_limit(self, target: Target, stage: Stage) -> float:
+        case = self.timeout or target.spec.timeout
+        if stage is Stage.RUN:
+            return case
+        return 60 if stage is Stage.TOOLCHAIN else target.spec.build_timeout or max(30, 5 * case)
 
 
-class Session(Protocol):
-    """One place where a port's cases run, one after another."""
+class CannotRunError(Exception):
+    """The toolchain, the build or the set-up failed, so none of the problem's cases can run."""
 
-    def run(self, job: Job) -> Outcome: ...
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class Sandbox(Protocol):
+    """A place for one target's commands. Archives hold `tmp/`, and commands run in `tmp/work`."""
+
+    tmp: str
+
+    def clear(self) -> None:
+        """Makes it as good as new."""
+
+    def unpack(self, archive: Blob) -> None: ...
+
+    def save(self) -> Blob: ...
+
+    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
+        """Kills what the command leaves running, unless it is a set-up."""
+
+    def deliver(self, given: Input) -> str | None:
+        """Puts the input in `tmp`, and describes all else that a case could have changed."""
+
+    def has_daemons(self) -> bool: ...
+
+    def check_toolchain(self, version: Outcome | None) -> None:
+        """Raises CannotRunError if the target cannot run here."""
 
     def close(self) -> None: ...
 
 
 class Runtime(Protocol):
     name: str
-    options: Options
+    sandboxed: bool
 
-    def prepare(self, ports: Sequence[Port]) -> None:
-        """Does what these ports have in common, before any of them runs."""
+    def prepare(self, targets: Sequence[Target]) -> None:
+        """Does what these targets have in common, before any of them runs."""
 
-    def key(self, job: Job) -> str | None:
-        """Stands for all that shapes the job's outcome, if that is known."""
+    def image(self, target: Target) -> str | None:
+        """Stands for all of the toolchain, if that is known. Without it, nothing is cached."""
 
-    def session(self, port: Port) -> Session: ...
-
-    def version(self, port: Port) -> str: ...
+    def sandbox(self, target: Target) -> Sandbox: ...
 
     def close(self) -> None:
         """Ends whatever is still running, at once."""
-
-
-def run_command(port: Port, data: str) -> str:
-    return port.spec.run.replace("{data}", shlex.quote(data))
-
-
-def make_flags(port: Port, stage: Stage) -> str:
-    """Has make build afresh, whatever was left among the sources; but once is enough."""
-    return "-B" if stage is Stage.BUILD or not port.spec.build else ""
-
-
-def version_line(outcome: Outcome) -> str:
-    lines = (outcome.stdout.strip() or outcome.stderr.strip()).splitlines()
-    return lines[0].strip()[:200] if lines and outcome.succeeded else ""

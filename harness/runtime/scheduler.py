@@ -3,13 +3,12 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from queue import Queue
 
-from harness.outcome import Outcome
-from harness.plan.jobs import Job
-from harness.runtime.interface import Runtime
+from harness.model import Job, Outcome, Target
+from harness.runtime.session import Session
 
 WORTH_A_SESSION = 0.6  # seconds of work left; opening a session takes about a third of this
 _OVERHEAD = 0.005
@@ -17,15 +16,15 @@ _OVERHEAD = 0.005
 Timings = Mapping[tuple[str, str, str], float]
 
 
-class Lane:
+class PortQueue:
     """The jobs that one port has left."""
 
     def __init__(self, jobs: list[Job], timings: Timings) -> None:
-        self.port = jobs[0].port
+        self.target = jobs[0].target
         self.workers = 0
         self._timings = timings
         self._queues: dict[str, deque[Job]] = {}
-        for job in sorted(jobs, key=lambda j: (-timings.get(j.key, 0), -len(j.case.content))):
+        for job in sorted(jobs, key=lambda j: (-timings.get(j.key, 0), -j.case.input.size)):
             self._queues.setdefault(job.problem.name, deque()).append(job)
         self._timed = sum(timings.get(job.key, 0) + _OVERHEAD for job in jobs)
         self._untimed = sum(job.key not in timings for job in jobs)
@@ -57,21 +56,29 @@ class Lane:
 
 
 class Scheduler:
-    def __init__(self, runtime: Runtime, jobs: Sequence[Job], timings: Timings) -> None:
+    def __init__(
+        self,
+        open_session: Callable[[Target], Session],
+        jobs: Sequence[Job],
+        timings: Timings,
+        workers: int,
+        spread: bool = True,
+    ) -> None:
         by_port: dict[str, list[Job]] = {}
         for job in jobs:
-            by_port.setdefault(job.port.name, []).append(job)
-        lanes = (Lane(group, timings) for group in by_port.values())
-        self._unopened = deque(sorted(lanes, key=lambda lane: -lane.seconds_left))
-        self._open: list[Lane] = []
-        self._runtime, self._count = runtime, len(jobs)
+            by_port.setdefault(job.target.name, []).append(job)
+        queues = (PortQueue(group, timings) for group in by_port.values())
+        self._unopened = deque(sorted(queues, key=lambda queue: -queue.seconds_left))
+        self._open: list[PortQueue] = []
+        self._open_session, self._count = open_session, len(jobs)
+        self._workers, self._spread = workers, spread
         self._changed = threading.Condition()
         # Bounded, so that outputs never pile up ahead of the judge.
         self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(maxsize=16)
 
     def outcomes(self) -> Iterator[tuple[Job, Outcome]]:
         """Starts the workers at once; they are daemons, so an interrupt never waits for one."""
-        count = min(self._runtime.options.workers, self._count)
+        count = min(self._workers, self._count)
         workers = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
         for worker in workers:
             worker.start()
@@ -88,32 +95,32 @@ class Scheduler:
 
     def _work(self) -> None:
         try:
-            while (lane := self._join()) is not None:
-                with closing(self._runtime.session(lane.port)) as session:
+            while (queue := self._join()) is not None:
+                with closing(self._open_session(queue.target)) as session:
                     job = None
-                    while job := self._take(lane, job):
+                    while job := self._take(queue, job):
                         outcome = session.run(job)
                         with self._changed:
-                            lane.observe(outcome)
+                            queue.observe(outcome)
                         self._done.put((job, outcome))
         except BaseException as error:
             self._done.put(error)
 
-    def _take(self, lane: Lane, previous: Job | None) -> Job | None:
+    def _take(self, queue: PortQueue, previous: Job | None) -> Job | None:
         with self._changed:
             self._changed.notify_all()
-            return lane.take(previous.problem.name if previous else None)
+            return queue.take(previous.problem.name if previous else None)
 
-    def _join(self) -> Lane | None:
+    def _join(self) -> PortQueue | None:
         with self._changed:
             if self._unopened:
                 self._open.append(self._unopened.popleft())
                 self._open[-1].workers = 1
                 return self._open[-1]
-            while self._runtime.options.spread and (busy := [lane for lane in self._open if lane]):
+            while self._spread and (busy := [queue for queue in self._open if queue]):
                 self._open = busy
-                shares = {lane: lane.seconds_left / lane.workers for lane in busy}
-                slow = [lane for lane in busy if WORTH_A_SESSION < shares[lane] < math.inf]
+                shares = {queue: queue.seconds_left / queue.workers for queue in busy}
+                slow = [queue for queue in busy if WORTH_A_SESSION < shares[queue] < math.inf]
                 if slow:
                     slowest = max(slow, key=shares.__getitem__)
                     slowest.workers += 1

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from decimal import Context, Decimal
 from typing import NamedTuple
 
-from harness.errors import DataError
-from harness.suite.spec import ColumnSpec, TableSpec
-from harness.text import clip
+from harness.model.spec import ColumnSpec, TableSpec
+from harness.support.errors import DataError
+from harness.support.text import clip
 
 _WIDE = Context(prec=2000)
 

@@ -1,4 +1,4 @@
-"""A YAML file read with every scalar as text and every place remembered.
+"""A YAML file read with every scalar as text and every key's line remembered.
 
 YAML's own typing would turn 1e-4 into text and 0.740000 into 0.74, and would let a key repeat.
 """
@@ -13,13 +13,13 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from harness.errors import SuiteError
-from harness.files import shown
-from harness.text import clip, suggest
+from harness.support.errors import SuiteError
+from harness.support.files import display_path
+from harness.support.text import clip, suggest
 
-MOST_BYTES = 20_000_000
-MOST_VALUES = 2_000_000
-MOST_DEPTH = 12
+MAX_BYTES = 20_000_000
+MAX_VALUES = 2_000_000
+MAX_DEPTH = 12
 
 Model = TypeVar("Model", bound=BaseModel)
 Keys = tuple[str | int, ...]
@@ -39,38 +39,30 @@ _SHAPES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Where a key stands, and the span of its value in the text."""
-
-    line: int
-    column: int
-    start: int
-    end: int
-
-
 @dataclass
 class Document:
     path: Path
     text: str
     value: Any = None
-    places: dict[Keys, Place] = field(default_factory=dict)
+    lines: dict[Keys, int] = field(default_factory=dict)
+    """Where each key stands."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        if path.stat().st_size > MOST_BYTES:
-            raise SuiteError(f"{shown(path)} is over {MOST_BYTES:,} bytes", "Split the problem.")
+        name = display_path(path)
+        if path.stat().st_size > MAX_BYTES:
+            raise SuiteError(f"{name} is over {MAX_BYTES:,} bytes", "Split the problem.")
         try:
             return cls.parse(path, path.read_bytes().decode("utf-8-sig"))
         except UnicodeDecodeError:
-            raise SuiteError(f"{shown(path)} is not UTF-8 text", "Save it as UTF-8.") from None
+            raise SuiteError(f"{name} is not UTF-8 text", "Save it as UTF-8.") from None
 
     @classmethod
     def parse(cls, path: Path, text: str) -> "Document":
         document = cls(path, text)
         if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
             line = text.count("\n", 0, control.start()) + 1
-            message = f"{shown(path)}:{line}: not valid YAML: {control[0]!a} is not text"
+            message = f"{display_path(path)}:{line}: not valid YAML: {control[0]!a} is not text"
             raise SuiteError(message, "Remove it, and save the file as UTF-8.")
         try:
             document.value = _Builder(document, _events(text)).root()
@@ -78,16 +70,16 @@ class Document:
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", None) or "it holds characters that are not text"
             raise SuiteError(
-                f"{shown(path)}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
-                _BACKSLASH if "escape" in problem else f"Indent with spaces, not tabs. {_QUOTE_IT}",
+                f"{display_path(path)}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
+                _syntax_hint(problem, text),
             ) from None
         return document
 
     def error(self, keys: Keys, message: str, hint: str) -> SuiteError:
-        while keys and keys not in self.places:
+        while keys and keys not in self.lines:
             keys = keys[:-1]
-        line = self.places[keys].line if keys else 1
-        return SuiteError(f"{shown(self.path)}:{line}: {message}", hint)
+        line = self.lines[keys] if keys else 1
+        return SuiteError(f"{display_path(self.path)}:{line}: {message}", hint)
 
     def validate(self, model: type[Model]) -> Model:
         try:
@@ -99,9 +91,9 @@ class Document:
 
     def _explain(self, error: ErrorDetails, model: type[BaseModel]) -> SuiteError:
         keys = error["loc"]
-        if keys[-1:] == ("[key]",) and keys not in self.places:
+        if keys[-1:] == ("[key]",) and keys not in self.lines:
             keys = keys[:-1]  # That is how pydantic says that the key itself is wrong.
-        known = keys if keys in self.places or error["type"] == "missing" else keys[:-1]
+        known = keys if keys in self.lines or error["type"] == "missing" else keys[:-1]
         where = ".".join(map(str, known)) or "the file"
         given, kind = error["input"], error["type"]
         if kind == "extra_forbidden":
@@ -110,8 +102,8 @@ class Document:
         if kind == "missing":
             return self.error(keys, f"'{where}' is missing", f"Add a `{keys[-1]}:` line.")
         if kind == "value_error":
-            message, _, hint = str(error["ctx"]["error"]).rpartition("|")
-            return self.error(keys, f"{where}: {clip(message, 200)}", hint)
+            cause = error["ctx"]["error"]
+            return self.error(keys, f"{where}: {clip(str(cause), 200)}", getattr(cause, "hint", ""))
         if given is None:
             return self.error(keys, f"{where} is empty", "Give it a value, or remove it.")
         message = _SHAPES.get(kind) or error["msg"].removeprefix("Input ").removeprefix("String ")
@@ -132,6 +124,15 @@ def _keys_at(model: type[BaseModel], keys: Keys) -> list[str]:
             pending.extend(reversed(get_args(kind)))
         model = kind
     return list(model.model_fields)
+
+
+def _syntax_hint(problem: str, text: str) -> str:
+    if "escape" in problem:
+        return _BACKSLASH
+    if pasted := re.search(r"(^ *|:)\u00a0", text, re.MULTILINE):
+        line = text.count("\n", 0, pasted.start()) + 1
+        return f"Line {line} has a no-break space, which YAML takes for a letter; retype it."
+    return f"Indent with spaces, not tabs. {_QUOTE_IT}"
 
 
 def _events(text: str) -> Iterator[Any]:
@@ -155,7 +156,6 @@ class _Builder:
         self.document, self.events = document, events
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
-        self.end = 0
 
     def root(self) -> Any:
         roots = []
@@ -169,23 +169,22 @@ class _Builder:
     def node(self, event: Any, keys: Keys) -> Any:
         before = self.values
         self.values += 1
-        self.end = event.end_mark.index
         value: Any
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event)
         if event.tag and event.tag.startswith("!"):
             # Dropping it would turn the command `! grep x` into its opposite.
             raise self.fail(event, "YAML takes a leading ! for a tag", "Put the value in quotes.")
-        if len(keys) > MOST_DEPTH:
+        if len(keys) > MAX_DEPTH:
             raise self.fail(event, "nested too deeply", "Check the indentation.")
         if isinstance(event, yaml.ScalarEvent):
             value = (
                 None if not event.style and event.value in ("", "~", "null") else self.text(event)
             )
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self.child(e, e, (*keys, i)) for i, e in enumerate(self.members(event))]
+            value = [self.child(e, e, (*keys, i)) for i, e in enumerate(self.members())]
         else:
-            value = self.mapping(event, keys)
+            value = self.mapping(keys)
         if event.anchor:
             self.anchors[event.anchor] = (value, self.values - before)
         return value
@@ -195,20 +194,19 @@ class _Builder:
             raise self.fail(scalar, f"the escape for {found[0]!a} is not text", _BACKSLASH)
         return str(scalar.value)
 
-    def members(self, opening: Any) -> Iterator[Any]:
+    def members(self) -> Iterator[Any]:
         for event in self.events:
             if type(event) in (yaml.MappingEndEvent, yaml.SequenceEndEvent):
-                self.end = event.end_mark.index if opening.flow_style else self.end
                 return
             yield event
 
-    def mapping(self, opening: Any, keys: Keys) -> dict[str, Any]:
+    def mapping(self, keys: Keys) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        for key in self.members(opening):
+        for key in self.members():
             if not isinstance(key, yaml.ScalarEvent):
                 raise self.fail(key, "a key must be plain text", _QUOTE_IT)
             if self.text(key) in found:
-                first = self.document.places[(*keys, key.value)].line
+                first = self.document.lines[(*keys, key.value)]
                 hint = f"It is also on line {first}; keep one."
                 raise self.fail(key, f"the key '{key.value}' is repeated", hint)
             found[key.value] = self.child(key, next(self.events), (*keys, key.value))
@@ -216,20 +214,18 @@ class _Builder:
         return {**inherited, **found}
 
     def child(self, key: Any, event: Any, keys: Keys) -> Any:
-        value, mark = self.node(event, keys), key.start_mark
-        place = Place(mark.line + 1, mark.column, event.start_mark.index, self.end)
-        self.document.places[keys] = place
-        return value
+        self.document.lines[keys] = key.start_mark.line + 1
+        return self.node(event, keys)
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
             raise self.fail(event, f"*{event.anchor} names no anchor", "Quote a leading *.")
         value, weight = self.anchors[event.anchor]
         self.values += weight
-        if self.values > MOST_VALUES:
-            raise self.fail(event, f"aliases expand past {MOST_VALUES:,} values", "Use fewer.")
+        if self.values > MAX_VALUES:
+            raise self.fail(event, f"aliases expand past {MAX_VALUES:,} values", "Use fewer.")
         return value
 
     def fail(self, event: Any, message: str, hint: str) -> SuiteError:
-        place = f"{shown(self.document.path)}:{event.start_mark.line + 1}"
+        place = f"{display_path(self.document.path)}:{event.start_mark.line + 1}"
         return SuiteError(f"{place}: {message}", hint)

@@ -1,17 +1,17 @@
 """Loads implementations/<port>/."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.errors import SuiteError
-from harness.files import File, shown
+from harness.model import Problem, Program, Recipe, Target
+from harness.model.spec import PortSpec
 from harness.suite.document import Document, Keys
-from harness.suite.models import Port, Problem, Recipe
-from harness.suite.spec import PortSpec
 from harness.suite.tree import children, confine, holds_files, read_tree
-from harness.text import listing, nearest, suggest
+from harness.support.errors import SuiteError
+from harness.support.files import File, display_path
+from harness.support.text import listing, nearest, suggest
 
 NOTES = "notes.md"
 # The SDK drives the classic builder, which rejects --mount and silently drops a heredoc's body.
@@ -27,11 +27,13 @@ class PortLoader:
     problems: Mapping[str, Problem]
     ignored: frozenset[Path]
 
-    def load(self, folder: Path) -> Port:
+    def load(self, folder: Path) -> Target:
         document = _read_spec(folder)
         spec = document.validate(PortSpec)
         toolchain = self._own_toolchain(folder, document, spec) or self._borrowed(folder, document)
-        port = Port(folder.name, folder, spec, toolchain, self._programs(folder, toolchain))
+        port = Target(
+            folder.name, document.path, spec, toolchain, self._programs(folder, toolchain)
+        )
         taken = _check_case_names(port, document, self.problems)
         return replace(port, excuses_all=set(taken) <= spec.known_failures.keys())
 
@@ -57,27 +59,27 @@ class PortLoader:
             return spec.image
         if not path.is_file():
             hint = "Add one, or set `toolchain: PORT` or `image: REF` in port.yaml."
-            raise SuiteError(f"{shown(folder)} has no Dockerfile", hint)
+            raise SuiteError(f"{display_path(folder)} has no Dockerfile", hint)
         home = folder.resolve()
-        recipe = Recipe(folder.name, (File(path.name, confine(path, home).read_bytes()),))
-        steps = list(instructions(recipe.dockerfile))
+        recipe = Recipe(path, (File(path.name, confine(path, home).read_bytes()),))
+        steps = list(recipe.steps())
         for line, step in steps:
             if match := _NEEDS_BUILDKIT.match(step):
                 raise SuiteError(
-                    f"{shown(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
+                    f"{display_path(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
                     "Images are built with Docker's classic builder; use plain RUN and COPY lines.",
                 )
         if not any(re.match(r"(?i)(COPY|ADD)\s(?!.*--from=)", step) for _, step in steps):
             return recipe
         apart = {home / n for n in ("Dockerfile", "port.yaml", NOTES, "README.md", *self.problems)}
-        return Recipe(folder.name, (*recipe.files, *read_tree(folder, home, self.ignored | apart)))
+        return Recipe(path, (*recipe.files, *read_tree(folder, home, self.ignored | apart)))
 
-    def _programs(self, folder: Path, toolchain: Recipe | str) -> dict[str, tuple[File, ...]]:
+    def _programs(self, folder: Path, toolchain: Recipe | str) -> dict[str, Program]:
         home = folder.resolve()
         paths = [path for path in children(folder) if not path.name.startswith((".", "_"))]
         paths = [path for path in paths if path.name in self.problems or path not in self.ignored]
         programs = {
-            path.name: read_tree(path, home, self.ignored | {confine(path, home) / NOTES})
+            path.name: self._program(path, home)
             for path in paths
             if path.name in self.problems and holds_files(path)
         }
@@ -86,17 +88,23 @@ class PortLoader:
                 if path.name not in programs and holds_files(path) and _is_unused(path, toolchain):
                     meant = nearest(path.name, lacking, cutoff=0) or lacking[0]
                     hint = f"Rename it to {meant}; or, if it is no program, start its name with _."
-                    raise SuiteError(f"{shown(path)} names no problem", hint)
+                    raise SuiteError(f"{display_path(path)} names no problem", hint)
         if not programs:
             hint = f"Put it in a folder named after its problem: {listing(self.problems)}."
-            raise SuiteError(f"{shown(folder)} holds no program", hint)
+            raise SuiteError(f"{display_path(folder)} holds no program", hint)
         return programs
+
+    def _program(self, folder: Path, home: Path) -> Program:
+        files = read_tree(folder, home, self.ignored | {confine(folder, home) / NOTES})
+        notes = confine(folder / NOTES, home)
+        text = notes.read_text("utf-8-sig", "replace") if notes.is_file() else ""
+        return Program(folder, files, text)
 
 
 def _is_unused(path: Path, toolchain: Recipe | str) -> bool:
     """Neither the Dockerfile nor a link in the port refers to it."""
     named = rf"(?<![\w-]){re.escape(path.name)}(?![\w-])"
-    steps = instructions(toolchain.dockerfile) if isinstance(toolchain, Recipe) else ()
+    steps = toolchain.steps() if isinstance(toolchain, Recipe) else ()
     if any(re.search(named, step) for _, step in steps):
         return False
     links = (link for link in path.parent.rglob("*") if link.is_symlink() and link.exists())
@@ -108,30 +116,13 @@ def _read_spec(folder: Path) -> Document:
     confine(folder, folder.parent.resolve() / folder.name)
     if not path.is_file():
         hint = "Every folder under implementations/ is a port, and needs a file of that name."
-        raise SuiteError(f"{shown(folder)} has no port.yaml", hint)
+        raise SuiteError(f"{display_path(folder)} has no port.yaml", hint)
     return Document.read(confine(path, folder.resolve()))
 
 
-def instructions(dockerfile: str) -> Iterator[tuple[int, str]]:
-    """Each instruction on one line, with the number of the line it starts on."""
-    start, words = 0, list[str]()
-    for number, line in enumerate(map(str.strip, dockerfile.split("\n")), 1):
-        if line and not line.startswith("#"):
-            start = start if words else number
-            words += line.removesuffix("\\").split()
-            if not line.endswith("\\"):
-                yield start, " ".join(words)
-                words = []
-
-
-def read_notes(port: Port, problem: str) -> str:
-    path = port.folder / problem / NOTES
-    if not path.is_file():
-        return ""
-    return confine(path, port.folder.resolve()).read_text("utf-8-sig", "replace")
-
-
-def _check_case_names(port: Port, document: Document, problems: Mapping[str, Problem]) -> list[str]:
+def _check_case_names(
+    port: Target, document: Document, problems: Mapping[str, Problem]
+) -> list[str]:
     """Returns the cases that the port takes."""
     known = [f"{problem}/{case}" for problem in port.programs for case in problems[problem].cases]
 

@@ -13,10 +13,10 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from harness.errors import DataError
+from harness.model.spec import ColumnSpec, TableSpec
 from harness.suite.cells import Cell, could_be, is_free_text, plain_columns
-from harness.suite.spec import ColumnSpec, TableSpec
-from harness.text import clip, count, listing, nearest
+from harness.support.errors import DataError
+from harness.support.text import clip, count, listing, nearest
 
 SEPARATORS = ",;\t| "
 HEADER_WITHIN = 100
@@ -146,32 +146,31 @@ def _headings(row: Row, separator: str) -> list[str]:
 
 
 def _keys(row: Row, separator: str) -> list[str]:
-    return [_key(heading) for heading in _headings(row, separator)]
+    """The row's headings for comparison; none if it is plainly parted by something else."""
+    headings = _headings(row, separator)
+    if separator == " " and re.search(r"[,;\t|]", row.text):
+        return []  # In `id,net value`, the space is part of a heading.
+    if len(headings) == 1 and "\t" in row.text:
+        return []  # The tab before `value` follows the empty heading of an index.
+    return [_key(heading) for heading in headings]
 
 
 def find_header(text: str, columns: Columns) -> Header:
     """The row that names every column, and the separator with which it does."""
-    wanted = {_key(name) for name in columns}
     starts = {separator: _first_rows(text, separator) for separator in SEPARATORS}
-    found = []
+    found: dict[int, Header] = {}
     for separator, rows in starts.items():
-        header = None
-        for row in rows:
-            keys = _keys(row, separator)
-            # A title or a comment may name the columns too, so the last before the data wins.
-            if wanted <= set(keys) and (not header or _replaces(row, keys, header)):
-                header = Header(row, separator, _headings(row, separator), columns)
-            elif header and not _COMMENT.match(row.text):
-                break
-        if header:
-            found.append(header)
+        if header := _header_among(rows, separator, columns):
+            found.setdefault(header.row.number, header)
     if not found:
         raise _no_header(text, columns, starts)
-    fitting = [header for header in found if _heads_data(header, starts[header.separator])]
-    if fitting:
-        header = min(fitting, key=lambda header: (header.commented, header.row.number))
+    # Separators disagree where a title names the columns too. Data follows the true header.
+    for _, header in sorted(found.items()):
+        below = _below(header, starts[header.separator])
+        if below and below[0].number not in found and header.fits(below[0].cells):
+            break
     else:
-        header = min(found, key=lambda header: header.commented)
+        header = min(found.values(), key=lambda header: header.commented)
     if len(header.keys) == len(columns) == 1:
         header = replace(header, separator=_lone_separator(header, starts[header.separator]))
     for name in columns:
@@ -193,7 +192,20 @@ def _first_rows(text: str, separator: str) -> list[Row]:
     return rows
 
 
+def _header_among(rows: list[Row], separator: str, columns: Columns) -> Header | None:
+    wanted = {_key(name) for name in columns}
+    header = None
+    for row in rows:
+        keys = _keys(row, separator)
+        if wanted <= set(keys) and (not header or _replaces(row, keys, header)):
+            header = Header(row, separator, _headings(row, separator), columns)
+        elif header and not _COMMENT.match(row.text):
+            break
+    return header
+
+
 def _replaces(row: Row, keys: list[str], earlier: Header) -> bool:
+    """Of two rows above the data that name the columns, whether the later is the header."""
     if not _COMMENT.match(row.text):
         return earlier.commented or len(keys) != len(earlier.keys)
     if earlier.commented and len(keys) == len(earlier.keys) and keys != earlier.keys:
@@ -204,10 +216,6 @@ def _replaces(row: Row, keys: list[str], earlier: Header) -> bool:
 
 def _below(header: Header, rows: list[Row]) -> list[Row]:
     return [row for row in rows if row.number > header.row.number and not _COMMENT.match(row.text)]
-
-
-def _heads_data(header: Header, rows: list[Row]) -> bool:
-    return any(header.fits(row.cells) for row in _below(header, rows)[:1])
 
 
 def _lone_separator(header: Header, rows: list[Row]) -> str:
@@ -230,11 +238,11 @@ def _no_header(text: str, columns: Columns, starts: Mapping[str, list[Row]]) -> 
     every = (set(_keys(row, separator)) for separator, rows in starts.items() for row in rows)
     best = max(every, key=lambda keys: len(wanted.keys() & keys), default=set())
     hint = f"The header must name the columns {listing(columns)}, in any order."
-    if not wanted.keys() & best:
-        return DataError("there is no header row" if text.strip() else "the file is empty", hint)
     missing = next(key for key in wanted if key not in best)
     if near := nearest(missing, best - wanted.keys()):
         hint = f"Is it '{clip(near, 40)}'? {hint}"
+    elif not wanted.keys() & best:
+        return DataError("there is no header row" if text.strip() else "the file is empty", hint)
     return DataError(f"the column '{wanted[missing]}' is missing", hint)
 
 
@@ -298,9 +306,13 @@ def _check_is_one_row(row: Row, header: Header) -> None:
 
 def _has_row_names(body: list[Row], header: Header) -> bool:
     """R's write.table starts each row with its number in quotes, under no heading."""
-    return header.row.text.startswith('"') and all(
+    numbered = header.row.text.startswith('"') and all(
         len(row.cells) == len(header.keys) + 1 and re.match(r'"\d+"', row.text) for row in body
     )
+    if numbered and not any(row.cells[-1] for row in body):
+        message = "each row starts with a row name, or else ends with a separator too many"
+        raise DataError(message, "Remove whichever it is (R: row.names=FALSE).")
+    return numbered
 
 
 def _width_error(row: Row, header: Header, hint: str) -> DataError:

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from harness.errors import SuiteError
-from harness.files import YEAR_2000, File, shown
-from harness.text import size
+from harness.support.errors import SuiteError
+from harness.support.files import YEAR_2000, File, display_path
+from harness.support.text import size
 
-MOST_SOURCE_BYTES = 32_000_000
+MAX_SOURCE_BYTES = 32_000_000
 _LITTER = re.compile(r"__pycache__|\.git|\.DS_Store|\..*\.sw.|\.#.*|.*~")
 
 
@@ -24,13 +24,17 @@ def children(folder: Path, ignored: Collection[Path] = ()) -> list[Path]:
 
 def unreadable(path: Path, error: OSError) -> SuiteError:
     hint = "Check its permissions, or if it is a link, what it points to."
-    return SuiteError(f"cannot read {shown(Path(error.filename or path))}: {error.strerror}", hint)
+    return SuiteError(
+        f"cannot read {display_path(Path(error.filename or path))}: {error.strerror}", hint
+    )
 
 
 def holds_files(path: Path) -> bool:
     """Whether it is a folder with something in it: git leaves empty ones behind."""
     if path.is_symlink() and not path.exists():
-        raise SuiteError(f"{shown(path)} is a link that leads nowhere", "Mend it, or remove it.")
+        raise SuiteError(
+            f"{display_path(path)} is a link that leads nowhere", "Mend it, or remove it."
+        )
     if not path.is_dir():
         return False
     visible = [child for child in children(path) if not child.name.startswith(".")]
@@ -44,9 +48,9 @@ def read_tree(top: Path, home: Path, ignored: Collection[Path]) -> tuple[File, .
         path, above = pending.pop()
         real, name = confine(path, home), path.relative_to(top).as_posix()
         total += 512 + (real.stat().st_size if real.is_file() else 0)
-        if total > MOST_SOURCE_BYTES:
+        if total > MAX_SOURCE_BYTES:
             hint = "Keep sources alone in it, or have git ignore the rest."
-            raise SuiteError(f"{shown(top)} is over {size(MOST_SOURCE_BYTES)}", hint)
+            raise SuiteError(f"{display_path(top)} is over {size(MAX_SOURCE_BYTES)}", hint)
         if real.is_file():
             status = real.stat()
             files.append(
@@ -59,7 +63,7 @@ def read_tree(top: Path, home: Path, ignored: Collection[Path]) -> tuple[File, .
                 files.append(File(f"{name}/", b""))
         else:
             hint = "Remove it: a broken or circular link, a pipe or a socket cannot be copied."
-            raise SuiteError(f"{shown(path)} is not a plain file or folder", hint)
+            raise SuiteError(f"{display_path(path)} is not a plain file or folder", hint)
     return tuple(sorted(_dated(files), key=lambda file: file.path))
 
 
@@ -76,8 +80,8 @@ def confine(path: Path, home: Path) -> Path:
     try:
         real = path.resolve()
     except RuntimeError:
-        raise SuiteError(f"{shown(path)} is a link to itself", "Remove it.") from None
+        raise SuiteError(f"{display_path(path)} is a link to itself", "Remove it.") from None
     if not real.is_relative_to(home):
         hint = "Replace it with a real file: a port may use only what is in its own folder."
-        raise SuiteError(f"{shown(path)} is a link that points outside the port", hint)
+        raise SuiteError(f"{display_path(path)} is a link that points outside the port", hint)
     return real

@@ -16,7 +16,7 @@ from tests.support import DOUBLE, ROOT, add_port, conform, edit, git, toy_suite,
 EVERY = ["a", "b", "borrower"]
 WORKFLOWS = [
     ROOT / ".github/workflows/conform.yml",
-    ROOT / "harness/scaffold/github/conform.yml",
+    ROOT / "harness/workflows/scaffold/github/conform.yml",
 ]
 
 
@@ -91,7 +91,7 @@ def test_a_shallow_clone_names_every_port_and_says_why(repo, tmp_path):
 
 
 class Workflow:
-    """Runs the real workflow's `conform` lines, with the host runtime standing in for Docker."""
+    """Runs the real workflow's `conform` lines, with the host runtime summary in for Docker."""
 
     def __init__(self, path, root, temporary):
         self.jobs, self.root, self.temporary = (

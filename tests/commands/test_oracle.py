@@ -19,7 +19,8 @@ def test_expect_restores_values_and_keeps_comments(starter):
     edit(starter / EXPECTED, right[right.rindex("    metrics:") :], "")
     wrong = (starter / EXPECTED).read_text()
     done = conform("expect", "--check")
-    assert (done.status, "mean is 4.1, and the reference gives 4.000000" in done.out) == (1, True)
+    assert done.status == 1
+    assert "mean is 4.1, and the reference gives 4.000000" in done.out
     assert (starter / EXPECTED).read_text() == wrong
     assert conform("expect").status == 0
     assert (starter / EXPECTED).read_text() == right
@@ -52,7 +53,8 @@ def test_expect_never_touches_published_values(starter):
     edit(starter / EXPECTED, "2.7386", "2.8")
     before = (starter / EXPECTED).read_text()
     done = conform("expect")
-    assert (done.status, "published as 2.8" in done.out) == (1, True)
+    assert done.status == 1
+    assert "published as 2.8" in done.out
     assert (starter / EXPECTED).read_text() == before
 
 
@@ -61,14 +63,17 @@ def test_audit_fails_when_a_mistake_gets_through(starter):
     text = (starter / EXPECTED).read_text()
     write(starter, {EXPECTED: text[: text.index("  offset:")]})
     done = conform("audit")
-    assert (done.status, "1 of 2 caught" in done.out, "MISSED" in done.out) == (1, True, True)
+    assert done.status == 1
+    assert "1 of 2 caught" in done.out
+    assert "MISSED" in done.out
 
 
 @pytest.mark.parametrize("command", ["audit", "expect", "fuzz"])
 def test_a_missing_or_broken_reference_is_exit_2(starter, command):
     write(starter, {REFERENCE: "x = 1\ny = z\n"})
     done = conform(command)
-    assert (done.status, "reference.py:2: NameError" in done.err) == (2, True)
+    assert done.status == 2
+    assert "reference.py:2: NameError" in done.err
     (starter / REFERENCE).unlink()
     assert conform(command).status == 2
 
@@ -97,13 +102,16 @@ def test_diagnosis_names_a_cause_only_if_it_fits_every_case(starter, old, new, d
 def test_a_wrong_expected_value_is_not_blamed_on_a_mistake(starter):
     edit(starter / EXPECTED, "2.738613", "2.75")
     done = run_on_host(starter)
-    assert (done.status, done.result("awk", "small")["diagnosis"]) == (1, [])
+    assert done.status == 1
+    assert done.result("awk", "small")["diagnosis"] == []
     assert "check the value in expected.yaml" in done.out
 
 
 def test_fuzz_is_seeded_and_passes_a_right_port(starter):
     first, again, other = (run_on_host(starter, "--seed", n, command="fuzz") for n in (1, 1, 2))
-    assert (first.status, len(first.results), first.document["seed"]) == (0, 20, 1)
+    assert first.status == 0
+    assert len(first.results) == 20
+    assert first.document["seed"] == 1
     assert "seed 1" in first.out
     metrics = [[result["metrics"] for result in done.results] for done in (first, again, other)]
     assert metrics[0] == metrics[1] != metrics[2]
@@ -131,7 +139,9 @@ def test_fuzz_screens_out_unstable_tables(starter):
 def test_own_data_is_checked_against_the_reference(starter):
     write(starter, {"my table.txt": "Heights\nName;Value\na;1,5\nb;2,5\n"})
     done = run_on_host(starter, "--data", "my table.txt")
-    assert (done.status, done.results[0]["metrics"][1]["actual"]) == (0, "2")
+    assert done.status == 0
+    assert done.results[0]["metrics"][1]["actual"] == "2"
     write(starter, {"one.csv": "value\n1\n"})
     done = run_on_host(starter, "--data", "one.csv")
-    assert (done.status, "one.csv: a standard deviation needs" in done.err) == (2, True)
+    assert done.status == 2
+    assert "one.csv: a standard deviation needs" in done.err

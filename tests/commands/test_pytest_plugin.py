@@ -25,7 +25,8 @@ def suite(toy):
 
 def test_one_test_for_each_port_and_case_with_the_same_failure_text(suite, monkeypatch):
     done = check(suite, "--junitxml=junit.xml")
-    assert (done.returncode, "1 failed, 5 passed" in done.stdout) == (1, True)
+    assert done.returncode == 1
+    assert "1 failed, 5 passed" in done.stdout
     assert (suite / "builds").read_text() == "\n"
     monkeypatch.chdir(suite)
     failure = ElementTree.parse(suite / "junit.xml").find(".//failure").text

@@ -24,7 +24,8 @@ def test_a_file_with_only_the_contracts_keys_opens(tmp_path):
     result = {"port": "c", "problem": "p", "case": "a", "status": "mismatch", "metrics": [metric]}
     (tmp_path / "r.json").write_text(json.dumps({"format": 1, "results": [result]}))
     done = conform("report", tmp_path / "r.json")
-    assert (done.status, "c p/a: mismatch" in done.out) == (1, True)
+    assert done.status == 1
+    assert "c p/a: mismatch" in done.out
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,9 @@ def test_merging_refuses_a_bad_file_with_the_reason(toy, damage, reason):
     good = save(toy, "good.json")
     (toy / "bad.json").write_text(damage(good.read_text()))
     done = conform("report", good, toy / "bad.json")
-    assert (done.status, reason in done.err, "bad.json" in done.err) == (2, True, True)
+    assert done.status == 2
+    assert reason in done.err
+    assert "bad.json" in done.err
 
 
 def test_results_of_different_suites_are_refused(toy):

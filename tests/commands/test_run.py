@@ -48,12 +48,14 @@ def test_a_mismatch_shows_where_and_the_command_that_repeats_it(toy, monkeypatch
     add_port(toy, "off", on_second_case("echo double 41; exit"))
     monkeypatch.chdir(toy)
     done = run_on_host(toy)
-    assert (done.status, done.statuses("off")) == (1, ["pass", "mismatch", "pass"])
+    assert done.status == 1
+    assert done.statuses("off") == ["pass", "mismatch", "pass"]
     assert "double 40 41 2.5e-02" in " ".join(done.out.split())
     repeat = done.result("off", "second")["repeat"]
     assert repeat in done.out
     again = conform(*repeat.split()[1:])
-    assert (again.status, "0 cases passed, 1 failed" in again.out) == (1, True)
+    assert again.status == 1
+    assert "0 cases passed, 1 failed" in again.out
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,8 @@ def test_the_host_runtime_tells_failures_apart(toy, misdeed, status):
 def test_a_failed_build_shows_its_errors_and_stops_no_other_port(toy):
     add_port(toy, "broken", settings="build: seq 500 >&2; exit 1\n")
     done = run_on_host(toy)
-    assert (done.statuses("broken"), done.statuses("good")) == (["build-failed"] * 3, ["pass"] * 3)
+    assert done.statuses("broken") == ["build-failed"] * 3
+    assert done.statuses("good") == ["pass"] * 3
     log = done.results[0]["log_file"]
     assert "│ 500" in done.out
     assert log in done.out
@@ -95,7 +98,8 @@ def test_a_failed_build_shows_its_errors_and_stops_no_other_port(toy):
 def test_a_port_that_the_host_cannot_run_is_not_a_failure_unless_named(toy, settings, reason):
     add_port(toy, "absent", settings=settings)
     done = run_on_host(toy)
-    assert (done.status, done.statuses("absent")) == (0, ["not-run"] * 3)
+    assert done.status == 0
+    assert done.statuses("absent") == ["not-run"] * 3
     assert reason in done.out
     assert "1 port not run" in done.out.splitlines()[-1]
     assert run_on_host(toy, "absent", "good").status == 3
@@ -110,11 +114,13 @@ def test_known_failures_are_strict(toy):
     excuse = "known_failures:\n  toy/second: no carry yet\n"
     add_port(toy, "partial", on_second_case("exit 1"), excuse)
     done = run_on_host(toy)
-    assert (done.status, done.statuses("partial")) == (0, ["pass", "known-failure", "pass"])
+    assert done.status == 0
+    assert done.statuses("partial") == ["pass", "known-failure", "pass"]
     assert "no carry yet" in done.out
     add_port(toy, "partial", DOUBLE, excuse)
     done = run_on_host(toy)
-    assert (done.status, "stale" in done.out) == (1, True)
+    assert done.status == 1
+    assert "stale" in done.out
     add_port(toy, "partial", DOUBLE, excuse + "build: exit 1\n")
     assert run_on_host(toy, "--case", "second").status == 1
 
@@ -139,7 +145,8 @@ def test_a_port_with_cases_runs_those_alone(toy):
 )
 def test_a_wrong_call_is_exit_2(toy, arguments, told):
     done = run_on_host(toy, *arguments)
-    assert (done.status, told in done.err) == (2, True)
+    assert done.status == 2
+    assert told in done.err
 
 
 def test_an_engine_that_denies_permission_says_what_to_do(toy, monkeypatch):
@@ -149,14 +156,16 @@ def test_an_engine_that_denies_permission_says_what_to_do(toy, monkeypatch):
     monkeypatch.setenv("DOCKER_HOST", f"unix://{toy}/no.sock")
     monkeypatch.setattr(socket.socket, "connect", deny)  # root is never denied a real one
     done = run(toy)
-    assert (done.status, "docker group" in done.err) == (3, True)
+    assert done.status == 3
+    assert "docker group" in done.err
 
 
 def test_an_unknown_context_does_not_fall_back_to_another_engine(toy, monkeypatch):
     monkeypatch.delenv("DOCKER_HOST", raising=False)
     monkeypatch.setenv("DOCKER_CONTEXT", "no-such-context")
     done = run(toy, "--runtime", "auto")
-    assert (done.status, "no-such-context" in done.err) == (3, True)
+    assert done.status == 3
+    assert "no-such-context" in done.err
 
 
 def test_a_programs_text_stays_text_in_every_report(toy, monkeypatch):
@@ -172,7 +181,8 @@ def test_a_programs_text_stays_text_in_every_report(toy, monkeypatch):
         "::error file=implementations/evil/toy/main.sh,line=1,title=evil toy/first%3A crash::"
     )
     junit = ElementTree.parse(toy / "junit.xml").getroot()
-    assert (junit.get("tests"), junit.get("failures")) == ("6", "3")
+    assert junit.get("tests") == "6"
+    assert junit.get("failures") == "3"
     assert "<b>" in junit.find(".//failure").text
     conform("report", toy / "results.json", "--markdown", toy / "summary.md")
     assert (toy / "summary.md").read_text().count("\n````") == 2
@@ -224,4 +234,5 @@ def test_watch_checks_again_on_save_and_outlives_a_broken_suite(toy):
 def test_a_successful_builds_warnings_are_shown(toy):
     add_port(toy, "good", settings="build: echo unused variable >&2\n")
     done = run_on_host(toy)
-    assert (done.status, "│ unused variable" in done.err) == (0, True)
+    assert done.status == 0
+    assert "│ unused variable" in done.err

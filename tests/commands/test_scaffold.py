@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import harness
-from harness.schemas import SCHEMAS, schema_text
+from harness.workflows.schemas import SCHEMAS, schema_text
 from tests.support import DOUBLE, ROOT, conform, run_on_host, start, write
 
 
@@ -22,7 +22,8 @@ def test_a_new_port_is_one_folder_that_fails_honestly(toy):
         path.is_relative_to(toy / "implementations/zig") for path in snapshot(toy).keys() - before
     )
     done = run_on_host(toy, "zig")
-    assert (done.status, done.statuses("zig")) == (1, ["crash"] * 3)
+    assert done.status == 1
+    assert done.statuses("zig") == ["crash"] * 3
     assert "not written yet" in done.out
 
 

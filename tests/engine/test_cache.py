@@ -3,8 +3,8 @@ import tarfile
 
 import pytest
 
-from harness.runtime.docker import workshop
-from harness.runtime.docker.fleet import Fleet
+from harness.runtime import builds
+from harness.runtime.docker.pool import ContainerPool
 from tests.support import (
     DOCKERFILE,
     DOUBLE,
@@ -28,9 +28,11 @@ def test_a_rerun_starts_no_container_and_says_that_it_reused_results(toy, monkey
     assert cached(run(toy)) == [False] * 3
     os.utime(toy / "implementations/good/toy/main.sh", (1, 1))
     write(toy, {"implementations/good/toy/notes.md": "Notes are not sources."})
-    monkeypatch.setattr(Fleet, "create", None)
+    monkeypatch.setattr(ContainerPool, "create", None)
     done = run(toy)
-    assert (done.status, cached(done), "3 cached" in done.out) == (0, [True] * 3, True)
+    assert done.status == 0
+    assert cached(done) == [True] * 3
+    assert "3 cached" in done.out
     assert done.document["ports"]["good"]["version"] == "Shell 1.0"
 
 
@@ -38,7 +40,8 @@ def test_stored_outcomes_are_judged_afresh(toy):
     run(toy)
     edit(toy / "expected/toy/expected.yaml", "200", "201")
     done = run(toy)
-    assert (done.statuses("good"), cached(done)) == (["mismatch", "pass", "pass"], [True] * 3)
+    assert done.statuses("good") == ["mismatch", "pass", "pass"]
+    assert cached(done) == [True] * 3
 
 
 def test_an_edit_is_seen_by_content_and_reruns_that_port_alone(toy):
@@ -48,7 +51,8 @@ def test_an_edit_is_seen_by_content_and_reruns_that_port_alone(toy):
     edit(source, "* 2", "* 3")
     os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
     done = run(toy)
-    assert (done.statuses("other"), cached(done)) == (["mismatch"] * 3, [True] * 3)
+    assert done.statuses("other") == ["mismatch"] * 3
+    assert cached(done) == [True] * 3
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ def test_the_key_covers_all_that_shapes_an_outcome(toy, namespace, files, argume
 
 def test_another_version_of_the_harness_reuses_nothing(toy, monkeypatch):
     run(toy)
-    monkeypatch.setattr(workshop, "harness_identity", lambda: "next")
+    monkeypatch.setattr(builds, "harness_identity", lambda: "next")
     assert cached(run(toy)) == [False] * 3
 
 
@@ -94,7 +98,8 @@ def test_a_compiled_program_is_reused_until_it_is_damaged(toy, cache):
     for entry in (cache / "entries").iterdir():
         entry.write_bytes(entry.read_bytes()[:-1])
     done = run(toy)
-    assert (done.status, cached(done)) == (0, [False] * 3)
+    assert done.status == 0
+    assert cached(done) == [False] * 3
     assert done.results[0]["log"] != first
 
 

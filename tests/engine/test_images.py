@@ -58,14 +58,17 @@ def test_images_are_pushed_once_and_then_pulled(toy, namespace, registry, monkey
     assert "1 image" in conform("clean").out
     assert "already in the registry" in conform("push", "--suite", toy).out
     done = run(toy)
-    assert (done.status, "pulling" in done.err, "building" in done.err) == (0, True, False)
+    assert done.status == 0
+    assert "pulling" in done.err
+    assert "building" not in done.err
 
 
 def test_a_registry_that_is_down_stops_a_push_but_not_a_run(toy, namespace, monkeypatch):
     monkeypatch.setenv("CONFORM_REGISTRY", f"127.0.0.1:{closed_port()}")
     assert run(toy).status == 0
     done = conform("push", "--suite", toy)
-    assert (done.status, "cannot push" in done.err) == (3, True)
+    assert done.status == 3
+    assert "cannot push" in done.err
 
 
 def test_the_base_is_pulled_where_a_registry_has_it(
@@ -79,7 +82,9 @@ def test_the_base_is_pulled_where_a_registry_has_it(
     monkeypatch.setattr(images, "OFFICIAL_BASE", f"{name}:slim")
     done = run(toy)
     engine.remove_image(f"{name}:slim")
-    assert (done.status, f"pulling {name}" in done.err, "Making" in done.err) == (0, True, False)
+    assert done.status == 0
+    assert f"pulling {name}" in done.err
+    assert "Making" not in done.err
 
 
 @pytest.mark.parametrize("silent", [False, True], ids=["closed", "silent"])
@@ -94,7 +99,8 @@ def test_without_a_registry_the_base_is_made_here_with_no_setting(
         monkeypatch.delenv("CONFORM_BASE")
         monkeypatch.setattr(images, "OFFICIAL_BASE", f"127.0.0.1:{port}/debian:slim")
         done = run(toy)
-        assert (done.status, "Making a Debian 13 base" in done.err) == (0, True)
+        assert done.status == 0
+        assert "Making a Debian 13 base" in done.err
         assert ("no answer within" in done.err) is silent
         assert run(toy).err == ""
 
@@ -102,7 +108,8 @@ def test_without_a_registry_the_base_is_made_here_with_no_setting(
 def test_a_named_base_that_cannot_be_had_is_exit_3(toy, monkeypatch):
     monkeypatch.setenv("CONFORM_BASE", f"127.0.0.1:{closed_port()}/absent")
     done = run(toy)
-    assert (done.status, "CONFORM_BASE" in done.err) == (3, True)
+    assert done.status == 3
+    assert "CONFORM_BASE" in done.err
 
 
 def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
@@ -120,8 +127,10 @@ def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
 
     done = conform("clean")
     engine.remove_container(bystander)
-    assert (done.status, "3 images, which freed" in done.out) == (0, True)
+    assert done.status == 0
+    assert "3 images, which freed" in done.out
     assert [image["RepoTags"] for image in engine.images(f"{namespace}/*")] == [
         [f"{namespace}/mine:latest"]
     ]
-    assert (list((cache / "entries").iterdir()), (cache / "mine.txt").exists()) == ([], True)
+    assert list((cache / "entries").iterdir()) == []
+    assert (cache / "mine.txt").exists()

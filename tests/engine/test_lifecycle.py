@@ -45,11 +45,10 @@ def hang(tmp_path, engine, containers):
 def test_an_interrupt_leaves_no_container_and_no_results(hang, containers, number, status):
     process = hang("trap '' TERM; sleep 600")
     process.send_signal(number)
-    assert (process.communicate()[1].splitlines()[-1], process.returncode) == (
-        "interrupted",
-        status,
-    )
-    assert (containers(process.pid), process.results.exists()) == ([], False)
+    assert process.communicate()[1].splitlines()[-1] == "interrupted"
+    assert process.returncode == status
+    assert containers(process.pid) == []
+    assert not (process.results.exists())
 
 
 def test_after_sigkill_containers_end_and_the_next_run_removes_only_those(hang, containers, toy):
@@ -65,14 +64,17 @@ def test_after_sigkill_containers_end_and_the_next_run_removes_only_those(hang, 
 def test_a_container_has_no_mounts_and_its_limits(hang, containers, engine):
     (container,) = containers(hang().pid)
     details = engine.inspect_container(container)
-    assert (details["Mounts"], details["HostConfig"]["Binds"]) == ([], None)
-    assert (details["HostConfig"]["Memory"], details["HostConfig"]["PidsLimit"]) == (2**31, 512)
+    assert details["Mounts"] == []
+    assert (details["HostConfig"]["Binds"]) is None
+    assert details["HostConfig"]["Memory"] == 2**31
+    assert details["HostConfig"]["PidsLimit"] == 512
 
 
 def test_a_container_killed_from_outside_blames_no_port(hang, containers, engine):
     process = hang()
     engine.kill(containers(process.pid)[0])
-    assert ("No port is to blame" in process.communicate()[1], process.returncode) == (True, 3)
+    assert "No port is to blame" in process.communicate()[1]
+    assert process.returncode == 3
 
 
 def test_runs_at_once_in_one_checkout_and_in_two_all_finish_right(toy, tmp_path, engine):
@@ -131,7 +133,9 @@ def test_an_engine_lost_in_mid_run_is_exit_3(hang, engine, containers, tmp_path_
     process = hang(env=os.environ | {"DOCKER_HOST": f"unix://{path}"})
     proxy.cut()
     out, err = process.communicate()
-    assert (process.returncode, out, process.results.exists()) == (3, "", False)
+    assert process.returncode == 3
+    assert out == ""
+    assert not (process.results.exists())
     assert "No port is to blame" in err
     assert "Traceback" not in err
     run(toy)
@@ -155,9 +159,7 @@ def test_shell_opens_the_container_with_sources_and_data_even_if_the_build_fails
     add_port(toy, "good", settings="build: touch half-built; exit 1\n")
     process = start("shell", "good", "--suite", toy, stdin=subprocess.PIPE)
     out, err = process.communicate("ls; id -u; sh main.sh /tmp/data/third.txt; exit 7\n")
-    assert (out.split(), process.returncode) == (
-        ["half-built", "main.sh", "65534", "double", "6"],
-        7,
-    )
+    assert out.split() == ["half-built", "main.sh", "65534", "double", "6"]
+    assert process.returncode == 7
     assert "The build failed" in err
     assert containers(process.pid) == []

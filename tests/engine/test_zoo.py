@@ -170,7 +170,8 @@ def test_the_good_ports_pass_among_them(zoo, port):
 
 def test_a_program_finds_nothing_to_misuse(zoo):
     result = zoo.result("inspector", "first")
-    assert (result["status"], result["log"]) == ("pass", "")
+    assert result["status"] == "pass"
+    assert result["log"] == ""
 
 
 def test_the_run_ends_with_status_1_a_clean_terminal_and_nothing_left(zoo, containers):
@@ -212,7 +213,8 @@ def test_data_of_any_bytes_and_size_arrives_as_it_is(tmp_path):
 def test_a_plain_call_ends_as_it_would_in_a_shell(toy, build, status, words):
     add_port(toy, "good", settings=f"build: {build}\nrun: ./main.sh {{data}}\n")
     result = run(toy).result("good", "first")
-    assert (result["status"], words in result["message"]) == (status, True)
+    assert result["status"] == status
+    assert words in result["message"]
 
 
 def test_a_program_that_stalls_with_its_memory_full_is_out_of_memory(toy):

@@ -1,6 +1,6 @@
 """Fuzzes one parser with atheris. Any exception but a ConformError is a finding.
 
-    pip install atheris
+    pip install . atheris
     python -m tests.fuzz.parsers {numbers,output,table,yaml} -max_total_time=180
 
 Other arguments go to libFuzzer. A finding is saved as crash-*; name that file to run it again.
@@ -15,12 +15,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["harness"]):
-    from harness.errors import ConformError
-    from harness.judge.numbers import likely_cause, read_number, within
-    from harness.judge.output import read_output
+    from harness.model.numbers import likely_cause, read_number, within
+    from harness.model.spec import PortSpec, ProblemSpec, TableSpec
     from harness.suite.document import Document
-    from harness.suite.spec import PortSpec, ProblemSpec, TableSpec
     from harness.suite.table import plain_table
+    from harness.support.errors import ConformError
+    from tests.support import read_named
 
 ROOT = Path(__file__).parents[2]
 TABLES = [
@@ -40,7 +40,7 @@ def fuzz_numbers(content):
 
 
 def fuzz_output(content):
-    reading = read_output(content.decode(errors="replace"), ["a", "b(", "log_loss"])
+    reading = read_named(content.decode(errors="replace"), ["a", "b(", "log_loss"])
     assert len(reading.values) + len(reading.faults) == 3
 
 
@@ -68,7 +68,7 @@ SEEDS = {
         'a\n1\n""\n',
     ],
     fuzz_yaml: [
-        (ROOT / "harness/scaffold/suite/expected/spread/expected.yaml").read_text(),
+        (ROOT / "harness/workflows/scaffold/suite/expected/spread/expected.yaml").read_text(),
         'run: &r "a\\x41\\u0041"\nbuild: *r\ntimeout: 1e1s\nmemory: 1.5g\ncases: [a/b]\n'
         "known_failures: {a/b: !t%41 c}\nversion: |\n  v\nmin_version: 1.2\n",
         "tolerance: &t {relative: 1%}\ntable: {max_rows: 3, columns: {a: {words: [x]}}}\n"

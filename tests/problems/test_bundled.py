@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness.oracle.oracle import oracle_for
+from harness.oracle.reference import reference_of
 from harness.suite.loader import load_suite
 from tests.support import ROOT
 
@@ -19,18 +19,18 @@ def test_make_data_draws_exactly_the_cases(name, problems, tmp_path):
     )
     cases = problems[name].cases.values()
     drawn = {path.name: path.read_bytes() for path in tmp_path.glob("*.csv")}
-    assert drawn == {case.path.name: case.path.read_bytes() for case in cases}
+    assert drawn == {case.input.path.name: case.input.path.read_bytes() for case in cases}
     assert all(case.about for case in cases)
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_every_mistake_returns_every_metric(name, problems):
     # The audit would count a missing metric, or a crash, as a catch.
-    oracle = oracle_for(problems[name])
+    oracle = reference_of(problems[name])
     for case in problems[name].cases.values():
-        names = [metric.name for metric in case.metrics]
+        names = [metric.name for metric in case.expected]
         for mistake in oracle.mistakes:
-            answer = oracle.mistaken(mistake, case.content) or {}
+            answer = oracle.mistaken(mistake, case.input) or {}
             assert list(answer) == names, f"{mistake.id} on {case.name}"
 
 
@@ -43,5 +43,5 @@ def test_every_port_has_a_version_and_two_paragraphs_of_notes():
     for port in load_suite(ROOT).ports.values():
         assert port.spec.name and port.spec.version, port.name
         for problem in port.programs:
-            notes = (port.folder / problem / "notes.md").read_text()
+            notes = port.programs[problem].notes
             assert len(notes.strip().split("\n\n")) == 2, f"{port.name}/{problem}"

@@ -26,7 +26,7 @@ def after(steps, data):
 
 @pytest.fixture
 def data(problems):
-    return lambda case: Data(problems[NAME].cases[case].content)
+    return lambda case: Data(problems[NAME].cases[case].input.read())
 
 
 def test_students_is_the_published_file():
@@ -36,7 +36,7 @@ def test_students_is_the_published_file():
 
 def test_the_published_values(data, problems):
     published = ["150", "50", "0.753594", "1.924812", "0.367271", "0.419364", "37", "0.740000"]
-    assert [metric.expected for metric in problems[NAME].cases["students"].metrics] == published
+    assert [metric.expected for metric in problems[NAME].cases["students"].expected] == published
     assert [round(value, 6) for value in solve(data("students")).values()] == [
         *map(float, published)
     ]
@@ -45,18 +45,21 @@ def test_the_published_values(data, problems):
 def test_the_other_published_facts(data):
     students = data("students")
     train, test = split(students, "train"), split(students, "test")
-    assert (sum(labels(train)), sum(labels(test))) == (92, 34)
+    assert sum(labels(train)) == 92
+    assert sum(labels(test)) == 34
     scales = solve.scales(train)
     assert [round(sd, 2) for _, sd in scales] == [2.71, 1.40]
     _, (hours,), (sleep,) = solve.inputs([{"hours": "3.7", "sleep": "6.4"}], scales)
-    assert (round(hours, 4), round(sleep, 4)) == (-0.7284, 0.0109)
+    assert round(hours, 4) == -0.7284
+    assert round(sleep, 4) == 0.0109
     assert round(after(1, students)["weight_hours"], 3) == 0.156
     for steps, loss in [(1, "0.641"), (10, "0.471"), (100, "0.419409"), (200, "0.419364")]:
         assert f"{after(steps, students)['log_loss']:.{len(loss) - 2}f}" == loss
     weights = [solve(students)[name] for name in WEIGHTS]
     scores = reference["scores"](weights, solve.inputs(test, scales))
     misses = [y for z, y in zip(scores, labels(test), strict=True) if (z >= 0) != y]
-    assert (len(misses), sum(misses)) == (13, 9)
+    assert len(misses) == 13
+    assert sum(misses) == 9
 
 
 @pytest.mark.parametrize("case", ["students", "reordered", "crowd", "offset"])
@@ -92,7 +95,8 @@ def test_a_run_in_28_digit_decimals_agrees(data, case):
 
 def test_the_audit_catches_all_19():
     done = conform("audit", "--suite", ROOT, "--problem", NAME)
-    assert (done.status, "19 of 19 caught" in done.out) == (0, True)
+    assert done.status == 0
+    assert "19 of 19 caught" in done.out
 
 
 @pytest.fixture
@@ -160,7 +164,7 @@ def test_a_really_broken_port_is_caught_and_not_misdiagnosed(suite, fault):
 
 
 def test_the_published_numbers_as_constants_are_caught(suite, problems):
-    lines = "\n".join(f"{m.name} {m.expected}" for m in problems[NAME].cases["students"].metrics)
+    lines = "\n".join(f"{m.name} {m.expected}" for m in problems[NAME].cases["students"].expected)
     done = broken(suite, "    main()", f"    print({lines!r})")
     assert done.statuses("python").count("pass") == 1
     assert done.result("python", "crowd")["diagnosis"] == ["constant-output"]
@@ -171,10 +175,8 @@ def test_updating_inside_the_row_loop_is_told_so(suite):
         suite, "gradient[j] += error * x[j]", "weights[j] -= RATE * error * x[j] / len(train)"
     )
     students = done.result("python", "students")
-    assert (students["metrics"][2]["actual"], students["diagnosis"]) == (
-        "0.758788",
-        ["update-per-row"],
-    )
+    assert students["metrics"][2]["actual"] == "0.758788"
+    assert students["diagnosis"] == ["update-per-row"]
     assert "this matches moving the weights inside the loop over rows" in done.out
 
 
@@ -189,10 +191,8 @@ def test_the_subtlest_mistakes_are_told_apart(suite, old, new, mistake):
 def test_a_changed_expected_intercept_shows_where(suite):
     edit(suite / "expected" / NAME / "expected.yaml", "0.753594", "0.7538")
     done = run_on_host(suite)
-    assert (done.status, "intercept 0.7538 0.753594 2.7e-04" in " ".join(done.out.split())) == (
-        1,
-        True,
-    )
+    assert done.status == 1
+    assert "intercept 0.7538 0.753594 2.7e-04" in " ".join(done.out.split())
 
 
 @pytest.mark.parametrize(
@@ -208,4 +208,6 @@ def test_a_changed_expected_intercept_shows_where(suite):
 def test_a_table_that_the_method_cannot_take_blames_no_port(suite, rows, told):
     write(suite, {"mine.csv": "hours,sleep,passed,split\n" + rows})
     done = run_on_host(suite, "--data", suite / "mine.csv")
-    assert (done.status, told in done.err, done.document) == (2, True, None)
+    assert done.status == 2
+    assert told in done.err
+    assert (done.document) is None

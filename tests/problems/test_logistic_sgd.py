@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from harness.oracle.oracle import UnstableError, oracle_for
+from harness.model.inputs import Input
+from harness.oracle.reference import UnstableError, reference_of
 from harness.reference import Data
-from harness.suite.problems import read_data
+from harness.suite.problems import read_input
 from tests.support import ROOT, conform
 
 NAME = "logistic-sgd"
@@ -21,7 +22,7 @@ def test_the_generator_is_that_of_dotnet():
 def test_the_articles_figures(problems):
     if not (people := os.getenv("CONFORM_PEOPLE")):
         pytest.skip("needs the article's data: make test PEOPLE=FILE")
-    answer = reference["solve"](Data(read_data(Path(people), problems[NAME].table)))
+    answer = reference["solve"](Data(read_input(Path(people), problems[NAME].table).read()))
 
     def figures(decimals, *names):
         return [round(answer[name], decimals) for name in names]
@@ -36,21 +37,24 @@ def test_the_articles_figures(problems):
 
 
 def test_one_case_never_predicts_class_one(problems):
-    metrics = {m.name: float(m.expected) for m in problems[NAME].cases["one-sided"].metrics}
+    metrics = {m.name: float(m.expected) for m in problems[NAME].cases["one-sided"].expected}
     assert metrics["true_positive"] + metrics["false_positive"] == metrics["f1"] == 0
 
 
 @pytest.mark.parametrize("score", [-1e-9, 0, 1e-9])
 def test_a_row_tuned_to_a_tie_is_refused_as_unstable(problems, score):
-    content = problems[NAME].cases["short-batch"].content
+    content = problems[NAME].cases["short-batch"].input.read()
     answer = reference["solve"](Data(content))
     rest = answer["weight_michigan"] + answer["weight_liberal"] + answer["bias"]
     income = 100000 * (score - rest) / answer["weight_income"]
     row = f"F,0,michigan,{income:.15f},liberal,test\n"
     with pytest.raises(UnstableError, match="test_accuracy"):
-        oracle_for(problems[NAME]).expected(content + row.encode())
+        reference_of(problems[NAME]).expected(
+            Input.of(Path("tie.csv"), "case.csv", content + row.encode())
+        )
 
 
 def test_the_audit_catches_every_mistake():
     done = conform("audit", "--suite", ROOT, "--problem", NAME)
-    assert (done.status, "11 of 11 caught" in done.out) == (0, True)
+    assert done.status == 0
+    assert "11 of 11 caught" in done.out

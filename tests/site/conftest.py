@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.results import MetricResult, PortInfo, Result, Results, Status, in_order
+from harness.model.results import MetricResult, PortInfo, Result, Results, Status, in_order
+from harness.model.suite import Suite
 from harness.suite.loader import load_suite
-from harness.suite.models import Suite
 
 REFERENCE = """
 from harness.reference import Chart, Grid, Mistake, Series
@@ -73,7 +73,9 @@ def results(suite: Suite) -> Results:
         (port, case.name): Result(
             *(port, "mean", case.name, Status.PASS),
             seconds=0.01 * len(port),
-            metrics=tuple(MetricResult(m.name, m.expected, m.expected, True) for m in case.metrics),
+            metrics=tuple(
+                MetricResult(m.name, m.expected, m.expected, True) for m in case.expected
+            ),
         )
         for port in suite.ports
         for case in suite.problems["mean"].cases.values()

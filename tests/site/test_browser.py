@@ -14,9 +14,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from harness.report.site import write_site
-from harness.results import MetricResult, PortInfo, Result, Status
+from harness.model.results import MetricResult, PortInfo, Result, Status
 from harness.suite.loader import load_suite
+from tests.site.support import write_site
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +158,8 @@ def test_the_keyboard_moves_through_tabs_and_cells(reader):
 def test_a_failing_cell_opens_to_its_numbers(reader, scripts):
     reader.open("index.html", scripts=scripts)
     cell = reader.one(".matrix a.bad")
-    assert (cell.text, cell.accessible_name) == ("≠", "Prolog, mean/signed: mismatch")
+    assert cell.text == "≠"
+    assert cell.accessible_name == "Prolog, mean/signed: mismatch"
     cell.click()
     assert reader.at("ports/prolog.html#mean/signed") == ["mean/signed"]
     assert reader.one(".wrong").text.endswith("mean 1.0 2.000000 ± 0.0001 10,000×")
@@ -175,7 +176,7 @@ def test_no_page_is_wider_than_a_phone(reader, folder):
 def test_hostile_text_stays_text_and_nothing_is_fetched(reader, suite, results, folder, outside):
     url, asked = outside
     text = f"\"'></pre></title><img class=evil src={url}/a><script class=evil>ran=1</script>"
-    program = suite.ports["perl"].folder / "mean"
+    program = suite.ports["perl"].programs["mean"].folder
     (program / "main.pl").write_text(text)
     (program / "notes.md").write_text(
         f"{text}\n\n![a]({url}/b) [a](javascript:ran=1) $\\text{{{text}}}\\href{{{url}}}{{x}}$"

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.errors import SuiteError, UsageError
-from harness.report.site import write_site
 from harness.report.site.folder import MARKER, publish
+from harness.support.errors import SuiteError, UsageError
+from tests.site.support import write_site
 
 OLD = {"index.html": b"old", "gone/page.html": b"old", "kept/page.html": b"old"}
 NEW = {"index.html": b"new", "kept/page.html": b"new", "fresh/page.html": b"new"}
@@ -97,7 +97,7 @@ def test_an_interruption_at_any_step_leaves_the_old_site(folder, monkeypatch, st
 def test_a_broken_reference_leaves_the_old_site(suite, results, folder):
     publish(OLD, folder)
     before = contents(folder)
-    with (suite.problems["mean"].folder / "reference.py").open("a") as reference:
+    with suite.problems["mean"].reference.open("a") as reference:
         reference.write("def pictures(data): raise KeyError")
     with pytest.raises(SuiteError):
         write_site(suite, results, folder)

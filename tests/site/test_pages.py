@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from harness.model.results import MetricResult, PortInfo, Result, Status
 from harness.report.site.marks import MARKS
-from harness.report.site.pages import render
-from harness.results import MetricResult, PortInfo, Result, Status
 from harness.suite.loader import load_suite
+from tests.site.support import render
 
 
 def words(page: bytes) -> str:
@@ -68,7 +68,7 @@ def test_a_problem_needs_no_readme_reference_table_or_port(suite, results):
 
 
 def test_a_source_that_is_not_text_is_only_named(suite, results):
-    (suite.ports["perl"].folder / "mean/table.bin").write_bytes(b"\0\xff")
+    (suite.ports["perl"].programs["mean"].folder / "table.bin").write_bytes(b"\0\xff")
     page = words(render(load_suite(suite.root), results)["programs/mean.html"])
     assert "table.bin 2 B Not shown" in page
     assert "Perl ✓ conforms 2 non-blank lines" in page
@@ -83,7 +83,7 @@ def test_every_status_has_its_own_sign(suite, results):
 
 @pytest.mark.parametrize(
     ("kept", "badge"),
-    [(0, "not run"), (2, "1 of 4 ports passing"), (8, "1 of 4 ports failing")],
+    [(0, "not run"), (2, "1 of 4 ports checked"), (8, "1 of 4 ports failing")],
 )
 def test_results_may_cover_only_some_ports(suite, results, kept, badge):
     site = render(suite, replace(results, results=results.results[:kept]))

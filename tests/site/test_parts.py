@@ -1,11 +1,11 @@
 import pytest
 
-from harness.report.site.gauges import gauge, leeway
+from harness.model.results import MetricResult, Result, Status
+from harness.report.site.gauges import gauge, plus_minus
 from harness.report.site.highlight import best_dialect, lexer_for
 from harness.report.site.names import legible, slug
 from harness.report.site.prose import article, prose
-from harness.report.site.times import duration, races
-from harness.results import MetricResult, Result, Status
+from harness.report.site.times import duration, rankings
 
 
 def test_slugs_are_safe_and_distinct():
@@ -53,12 +53,13 @@ def test_control_codes_show_and_code_is_untouched():
 )
 def test_the_error_is_a_share_of_the_tolerance(actual, allowed, words, fill):
     reading = gauge(MetricResult("m", "1", actual, False, allowed))
-    assert (reading.words, reading.fill) == (words, fill)
+    assert reading.words == words
+    assert reading.fill == fill
 
 
 def test_tolerances_and_times_are_short():
     amounts = ["0.0000753594", "0", "1e-300", "1e999999", "junk"]
-    assert [*map(leeway, amounts)] == ["± 0.000075", "none", "± 1e-300", "none", "none"]
+    assert [*map(plus_minus, amounts)] == ["± 0.000075", "none", "± 1e-300", "none", "none"]
     times = [0, 0.00314, 0.999, 21.4, float("nan")]
     assert [*map(duration, times)] == ["< 0.1 ms", "3.1 ms", "1 s", "21 s", "no time"]
 
@@ -68,8 +69,8 @@ def test_times_compare_one_case_on_a_log_scale(suite):
     results = [Result(port, "mean", "signed", Status.PASS, seconds=s) for port, s in times.items()]
     results.append(Result("a", "mean", "small", Status.PASS, seconds=5))
     results.append(Result("g", "mean", "signed", Status.TIMEOUT, seconds=60))
-    [race] = races(suite, results)
-    places = [(result.port, race.place(result.seconds)) for result in race.results]
+    [ranking] = rankings(suite, results)
+    places = [(result.port, ranking.place(result.seconds)) for result in ranking.results]
     assert places == [("b", "0.0%"), ("c", "50.0%"), ("a", "100.0%")]
 
 
@@ -135,4 +136,6 @@ def test_web_links_work():
 
 def test_a_readme_gives_its_title_and_lead():
     readme = article("# A *&* B\n\nThe lead.\n\n## More")
-    assert (readme.title, readme.lead, readme.body) == ("A & B", "The lead.", "<h2>More</h2>\n")
+    assert readme.title == "A & B"
+    assert readme.lead == "The lead."
+    assert readme.body == "<h2>More</h2>\n"

@@ -4,8 +4,8 @@ import uuid
 
 import pytest
 
-from harness.outcome import Ending, Outcome
-from harness.runtime.docker.session import DockerSession
+from harness.model.outcome import Ending, Outcome
+from harness.runtime.session import Session
 from tests.support import DOCKERFILE, DOUBLE, ROOT, add_port, run, write
 
 TCP = """perl -MSocket -e '
@@ -33,7 +33,9 @@ def test_what_a_case_leaves_in_a_container_is_gone_for_the_next(toy, base, trace
 def test_a_file_that_a_case_changes_through_mmap_is_restored(toy, runtime):
     script = "import mmap; m = mmap.mmap(3, 0); m[0] += 1; exit(m[0] - 49)"
     dockerfile = (ROOT / "implementations/python/Dockerfile").read_text()
-    folder = add_port(toy, "good", f"python3 count.py 3<>n || exit\n{DOUBLE}", dockerfile=dockerfile)
+    folder = add_port(
+        toy, "good", f"python3 count.py 3<>n || exit\n{DOUBLE}", dockerfile=dockerfile
+    )
     write(folder, {"toy/count.py": script, "toy/n": "0"})
     assert run(toy, *runtime, "--jobs", "1").statuses("good") == ["pass"] * 3
 
@@ -77,7 +79,7 @@ def test_a_program_that_is_sometimes_right_stays_red_once_it_has_failed(toy, bas
 def test_a_failure_of_any_kind_ends_the_reuse_of_a_pass(toy, base, monkeypatch, failure):
     run(toy)
     with monkeypatch.context() as patch:
-        patch.setattr(DockerSession, "run", lambda *_: failure)
+        patch.setattr(Session, "run", lambda *_: failure)
         run(toy, "--no-cache")
     assert [result["flaky"] for result in run(toy).results] == [True] * 3
 

@@ -51,6 +51,12 @@ def test_a_metrics_own_tolerance_replaces_the_problems(tmp_path, value, toleranc
     assert run_on_host(root).status == status
 
 
+def test_two_spellings_of_one_double_are_equal(tmp_path):
+    head = "tolerance: {relative: 0, absolute: 1e-8}\n"
+    root = x_suite(tmp_path, "{x: -92131767477772.810000}", head, port="x -92131767477772.812")
+    assert run_on_host(root).status == 0
+
+
 @pytest.mark.parametrize(
     "tolerance", ["relative: 1e4", "relative: 1", "relative: 100%", "absolute: 1e6", "absolute: 1%"]
 )

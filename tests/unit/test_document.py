@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness.errors import SuiteError
+from harness.model.spec import PortSpec
 from harness.suite import document
 from harness.suite.document import Document
-from harness.suite.spec import PortSpec
+from harness.support.errors import SuiteError
 
 
 @pytest.fixture(autouse=True, params=[document._Loader, yaml.BaseLoader], ids=["default", "python"])
@@ -51,3 +51,9 @@ def test_a_negated_command_does_not_lose_its_mark():
 def test_a_key_spelt_like_the_marker_of_pydantic_is_only_unknown():
     with pytest.raises(SuiteError, match=r"a\.yaml:2: unknown key '\[key\]'"):
         parse('run: a\n"[key]": 1').validate(PortSpec)
+
+
+def test_a_no_break_space_is_named():
+    with pytest.raises(SuiteError) as caught:
+        parse("a: 1\nb:\u00a02\nc: 3\n")
+    assert "Line 2 has a no-break space" in caught.value.hint

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.judge.numbers import EXACT, allowed_error, conforms, read_number
-from harness.judge.output import read_output
-from harness.suite.models import Metric, Tolerance
-from harness.text import printable
+from harness.model.expectations import Number, Tolerance
+from harness.model.numbers import EXACT, read_number
+from harness.support.text import printable
+from tests.support import read_named
 
 
 def metric(expected, relative="1e-4", absolute="0"):
-    return Metric("m", expected, Tolerance(Decimal(relative), Decimal(absolute)))
+    return Number("m", expected, Tolerance(Decimal(relative), Decimal(absolute)))
 
 
 @pytest.mark.parametrize(
@@ -57,14 +57,14 @@ def test_numbers_are_read_as_languages_print_them(printed, meant):
     ],
 )
 def test_anything_else_is_bad_output_with_its_cause(printed, cause):
-    reading = read_output(f"m {printed}\n", ["m"])
+    reading = read_named(f"m {printed}\n", ["m"])
     assert not reading.values
     assert cause in reading.faults[0]
 
 
 @pytest.mark.parametrize("printed", ["nan", "-nan", "NaN", "inf", "-Inf", "Infinity", "+inf.0"])
 def test_nan_and_infinity_never_conform(printed):
-    assert not conforms(read_number(printed), metric("1.0", relative="1e300", absolute="1e300"))
+    assert not metric("1.0", relative="1e300", absolute="1e300").matches(read_number(printed))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_nan_and_infinity_never_conform(printed):
     ],
 )
 def test_comparison(actual, expected, absolute, verdict):
-    assert conforms(actual, metric(expected, absolute=absolute)) is verdict
+    assert metric(expected, absolute=absolute).matches(actual) is verdict
 
 
 decimals = st.decimals(-(10**9), 10**9, places=9)
@@ -93,15 +93,15 @@ decimals = st.decimals(-(10**9), 10**9, places=9)
 def test_comparison_agrees_with_exact_fractions(actual, expected):
     bound = max(Fraction(1, 2) * abs(Fraction(expected)), Fraction(1, 10**6))
     verdict = abs(Fraction(actual) - Fraction(expected)) <= bound
-    assert conforms(str(actual), metric(f"{expected:f}", "0.5", "1e-6")) is verdict
+    assert metric(f"{expected:f}", "0.5", "1e-6").matches(str(actual)) is verdict
 
 
 @given(decimals, st.sampled_from([1, -1]))
 def test_the_boundary_is_exact(expected, side):
     rule = metric(f"{expected:f}", absolute="1e-6")
-    edge = EXACT.add(expected, side * allowed_error(rule))
-    assert conforms(str(edge), rule)
-    assert not conforms(str(EXACT.add(edge, side * Decimal("1e-60"))), rule)
+    edge = EXACT.add(expected, side * rule.allowed)
+    assert rule.matches(str(edge))
+    assert not rule.matches(str(EXACT.add(edge, side * Decimal("1e-60"))))
 
 
 @given(
@@ -113,14 +113,15 @@ def test_any_float_survives_printing(value, form):
 
 @given(st.text())
 def test_each_metric_gets_a_value_or_a_fault(noise):
-    reading = read_output(f"a {noise}\n{noise}", ["a", "b"])
+    reading = read_named(f"a {noise}\n{noise}", ["a", "b"])
     assert len(reading.values) + len(reading.faults) == 2
 
 
 @given(st.permutations(["a 1", " b\t 2.5 \r", "Welcome to BASIC", "", "c 9"]))
 def test_order_spacing_and_banners_do_not_matter(lines):
-    reading = read_output("\n".join(lines), ["a", "b"])
-    assert (reading.values, reading.faults) == ({"a": "1", "b": "2.5"}, [])
+    reading = read_named("\n".join(lines), ["a", "b"])
+    assert reading.values == {"a": "1", "b": "2.5"}
+    assert reading.faults == []
     assert sorted(reading.log) == ["Welcome to BASIC", "c 9"]
 
 
@@ -136,7 +137,7 @@ def test_order_spacing_and_banners_do_not_matter(lines):
     ],
 )
 def test_missing_and_repeated_metrics(output, fault):
-    assert fault in read_output(output, ["log_loss"]).faults[0]
+    assert fault in read_named(output, ["log_loss"]).faults[0]
 
 
 @given(

@@ -31,6 +31,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (PORT, BOMB, ["aliases expand"]),
         (PORT, "run: x\ntimeout: soon\n", ["port.yaml:2", "not a time"]),
         (PORT, "run: x\ntimeout: 0\n", ["port.yaml:2", "greater than 0"]),
+        (PORT, f"run: x\nmemory: {'9' * 400}\n", ["port.yaml:2", "512m"]),
         (PORT, "run: x\nmemory: 512\n", ["port.yaml:2", "512m"]),
         (PORT, "run: x\nimage: a\ntoolchain: b\n", ["Keep one"]),
         (PORT, "run: x\nimage: a\n", ["port.yaml:2", "and a Dockerfile"]),
@@ -75,13 +76,16 @@ def test_what_people_type_means_what_they_meant(toy):
     write(toy, {EXPECTED: text.replace("\n", "\r\n")})
     write(toy, {PORT: "name: 1.10\nrun: true\ntimeout: 2m\nmemory: 1.5 GB\n"})
     suite = load_suite(toy)
-    *plain, special = suite.problems["toy"].cases["one"].metrics
+    *plain, special = suite.problems["toy"].cases["one"].expected
     assert [metric.expected for metric in plain] == ["2", "0.740000", "-.5", "010", "1e-3"]
     assert plain[0].tolerance.relative == Decimal("0.001")
     assert special.tolerance.relative == Decimal("0.01")
     assert special.tolerance.absolute == 0
     spec = suite.ports["good"].spec
-    assert (spec.name, spec.run, spec.timeout, spec.memory) == ("1.10", "true", 120, 3 * 2**29)
+    assert spec.name == "1.10"
+    assert spec.run == "true"
+    assert spec.timeout == 120
+    assert spec.memory == 3 * 2**29
 
 
 def test_the_suite_is_found_from_a_folder_inside_it(toy, monkeypatch):
@@ -102,13 +106,14 @@ def test_a_link_out_of_a_port_is_refused(toy, name):
     link.unlink(missing_ok=True)
     link.symlink_to(toy / EXPECTED)
     done = conform("list", "--suite", toy)
-    assert (done.status, "points outside the port" in done.err) == (2, True)
+    assert done.status == 2
+    assert "points outside the port" in done.err
 
 
 def test_a_link_inside_a_port_is_followed_but_not_in_circles(toy):
     port = write(toy / "implementations/good", {"common/lib.sh": "shared"})
     (port / "toy/lib").symlink_to("../common")
-    assert {f.path for f in load_suite(toy).ports["good"].programs["toy"]} == {
+    assert {f.path for f in load_suite(toy).ports["good"].programs["toy"].files} == {
         "lib/lib.sh",
         "main.sh",
     }

@@ -3,8 +3,9 @@ from decimal import Decimal
 import pytest
 
 from harness.judge import output
-from harness.judge.numbers import read_number
-from harness.judge.output import MOST_EXPLAINED, read_output
+from harness.judge.output import MAX_EXPLAINED
+from harness.model.numbers import read_number
+from tests.support import read_named
 
 
 @pytest.mark.parametrize(
@@ -53,12 +54,12 @@ def test_no_other_inner_sign_starts_an_exponent(printed):
     ],
 )
 def test_bad_output_names_its_cause(printed, cause):
-    assert cause in read_output(printed, ["x"]).faults[0]
+    assert cause in read_named(printed, ["x"]).faults[0]
 
 
 def test_only_the_first_misnamed_metrics_cost_a_search(monkeypatch):
     searches = []
     monkeypatch.setattr(output, "nearest", lambda name, *_, **__: searches.append(name))
     names = [f"x{index}" for index in range(10_000)]
-    read_output("".join(f"{name.upper()} 1\n" for name in names), names)
-    assert searches == names[:MOST_EXPLAINED]
+    read_named("".join(f"{name.upper()} 1\n" for name in names), names)
+    assert searches == names[:MAX_EXPLAINED]

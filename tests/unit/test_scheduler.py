@@ -2,20 +2,19 @@ import threading
 
 import pytest
 
-from harness.errors import EngineError
-from harness.outcome import Outcome
+from harness.model.outcome import Outcome
 from harness.plan.jobs import Plan, select, shard, stored_cases
-from harness.runtime.interface import Options
 from harness.runtime.scheduler import Scheduler
 from harness.suite.loader import load_suite
+from harness.support.errors import EngineError
 from tests.support import DOUBLE, toy_suite
 
 
 class Recorder:
     """A runtime that only notes what it is asked."""
 
-    def __init__(self, options, action=lambda: None):
-        self.options, self.action, self.sessions = options, action, []
+    def __init__(self, workers, action=lambda: None):
+        self.workers, self.action, self.sessions = workers, action, []
 
     def session(self, port):
         self.sessions.append(port.name)
@@ -36,23 +35,25 @@ def jobs(tmp_path):
 
 
 def test_the_longest_port_starts_first(jobs):
-    runtime = Recorder(Options(workers=1))
-    timings = {job.key: {"a": 1, "b": 9, "c": 4}[job.port.name] for job in jobs}
-    assert len(list(Scheduler(runtime, jobs, timings).outcomes())) == 9
+    runtime = Recorder(workers=1)
+    timings = {job.key: {"a": 1, "b": 9, "c": 4}[job.target.name] for job in jobs}
+    assert len(list(Scheduler(runtime.session, jobs, timings, runtime.workers).outcomes())) == 9
     assert runtime.sessions == ["b", "c", "a"]
 
 
 def test_idle_workers_share_a_slow_port(jobs):
     all_three_at_once = threading.Barrier(3, timeout=60)
-    runtime = Recorder(Options(workers=3), all_three_at_once.wait)
-    done = Scheduler(runtime, jobs[:3], {job.key: 5 for job in jobs}).outcomes()
+    runtime = Recorder(3, all_three_at_once.wait)
+    done = Scheduler(
+        runtime.session, jobs[:3], {job.key: 5 for job in jobs}, runtime.workers
+    ).outcomes()
     assert {job for job, _ in done} == set(jobs[:3])
     assert runtime.sessions == ["a"] * 3
 
 
 def test_a_quick_port_keeps_to_one_session(jobs):
-    runtime = Recorder(Options(workers=3))
-    assert len(list(Scheduler(runtime, jobs[:3], {}).outcomes())) == 3
+    runtime = Recorder(workers=3)
+    assert len(list(Scheduler(runtime.session, jobs[:3], {}, runtime.workers).outcomes())) == 3
     assert runtime.sessions == ["a"]
 
 
@@ -61,7 +62,7 @@ def test_a_fault_in_a_worker_reaches_the_caller(jobs):
         raise EngineError("gone")
 
     with pytest.raises(EngineError):
-        list(Scheduler(Recorder(Options(workers=2), fail), jobs, {}).outcomes())
+        list(Scheduler(Recorder(2, fail).session, jobs, {}, 2).outcomes())
 
 
 @pytest.mark.parametrize("total", range(1, 10))

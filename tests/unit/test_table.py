@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.errors import DataError
-from harness.suite.spec import TableSpec
+from harness.model.spec import TableSpec
 from harness.suite.table import plain_table
+from harness.support.errors import DataError
 
 NUMBER = {"type": "number", "min": "-1e9", "max": "1e9", "decimals": 15}
 COLUMNS = {"hours": NUMBER, "passed": {"words": ["0", "1"]}, "split": {"words": ["train", "test"]}}
@@ -83,7 +83,7 @@ def test_long_fractions_are_rounded_to_the_declared_decimals():
 def test_a_table_that_cannot_be_read_says_where(saved, told):
     with pytest.raises(DataError) as caught:
         read(saved)
-    assert told in caught.value.told
+    assert told in caught.value.with_hint
 
 
 @given(st.text(alphabet='01.,;"\n -e\ttrain', max_size=40))
@@ -119,7 +119,7 @@ def values(text, kind="number"):
         "#,value\n1,10\n2,20\n",
         "id,value\n#1,10\n#2,20\n",
         '"value" "error"\n"1" 10 0.1\n"2" 20 0.2\n',
-        '"value","error"\n"1",10,\n"2",20,\n',
+        '"value","error"\n"1",10,\n"2",20,0.2\n',
         *(f'"value"\n"1"{separator}10\n"2"{separator}20\n' for separator in ",;\t| "),
         '"","value"\n"1",10\n"2",20\n',
         ",value\n0,10\n1,20\n",
@@ -166,6 +166,10 @@ def test_words_are_read_as_numpy_saves_numbers():
         ("# value error\n# true value\n10 0.1\n", "rows 1 and 2 could each be the header"),
         ("name,value\nAl,10\n# Bo,20\n", "row 3 starts with #"),
         ("# colour,value\n#ff0000,10\nred,20\n", "row 2 starts with #"),
+        ('"id","value","error"\n"1",10,0.1,\n', "a separator too many"),
+        ("id\tvalue\terror\nRun 2\t\t0.1\n", "row 2, column 'value': the cell is empty"),
+        ("id,net value\n1,2 000\n", "the column 'value' is missing"),
+        ("# value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 has 1 cell"),
         ("10\nvalue\n20\n", "row 1 looks like data"),
         ('value,note\n10,"\n20,"\n', "a quote in row 2 takes in the row below"),
         ("name,value\nAl,10\nBo,20\nTotal,30\n", "row 4 is a total"),
@@ -174,7 +178,7 @@ def test_words_are_read_as_numpy_saves_numbers():
 def test_a_table_that_could_be_misread_is_refused(saved, told):
     with pytest.raises(DataError) as caught:
         values(saved)
-    assert told in caught.value.told
+    assert told in caught.value.with_hint
 
 
 @pytest.mark.parametrize("saved", ["value\nAl\nValue\nBo\n", "value\n1 Al\n2 Bo\n"])

@@ -1,8 +1,9 @@
 """Where each thing is, from the top of the site. Names reach a path or a link only through here."""
 
+from pathlib import PurePath
+
+from harness.model import Case, Problem, Result
 from harness.report.site.names import slug
-from harness.results import Result
-from harness.suite.models import Case, Problem
 
 # Under another suffix, such as .html or .svg, a browser might run a data file.
 _INERT = {".csv", ".json", ".tsv", ".txt"}
@@ -46,5 +47,5 @@ def badge(port_name: str) -> str:
 
 
 def download(problem: Problem, case: Case) -> str:
-    suffix = ".csv" if problem.table else case.path.suffix.lower()
+    suffix = PurePath(case.input.name).suffix.lower()
     return f"data/{slug(problem.name)}/{slug(case.name)}{suffix if suffix in _INERT else '.bin'}"

@@ -5,9 +5,9 @@ import io
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from harness.model import Case, Problem
 from harness.report.site.names import as_text
-from harness.suite.models import Case, Problem
-from harness.text import clip, count
+from harness.support.text import clip, count
 
 SHOWN_ROWS = 8
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
@@ -23,10 +23,10 @@ class Preview:
 
 
 def preview(problem: Problem, case: Case) -> Preview:
-    text = as_text(case.content)
+    text = as_text(case.input.read())
     if text is None or "\ufffd" in text:
         return Preview("not text")
-    if delimiter := "," if problem.table else _DELIMITERS.get(case.path.suffix.lower()):
+    if delimiter := "," if problem.table else _DELIMITERS.get(case.input.path.suffix.lower()):
         with suppress(csv.Error):
             if rows := [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if row]:
                 shown = [[clip(cell, 40) for cell in row[:40]] for row in rows[: SHOWN_ROWS + 1]]
@@ -37,4 +37,5 @@ def preview(problem: Problem, case: Case) -> Preview:
 
 
 def _extent(number: int, noun: str) -> str:
-    return f"first {SHOWN_ROWS} of " * (number > SHOWN_ROWS) + count(number, noun)
+    total = count(number, noun)
+    return f"first {SHOWN_ROWS} of {total}" if number > SHOWN_ROWS else total

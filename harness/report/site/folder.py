@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from harness.errors import UsageError
-from harness.files import shown
+from harness.support.errors import UsageError
+from harness.support.files import display_path
 
 MARKER = ".conform-site"
 _HEADING = "# `conform report` wrote these files, and replaces them when it runs again."
@@ -20,13 +20,15 @@ def own_files(folder: Path) -> list[str]:
     if not folder.exists():
         return []
     if not folder.is_dir():
-        raise UsageError(f"{shown(folder)} is not a folder", hint)
+        raise UsageError(f"{display_path(folder)} is not a folder", hint)
     if all(path.name == _DRAFT for path in folder.iterdir()):
         return []
     marker = folder / MARKER
     lines = marker.read_text("utf-8", "replace").splitlines() if marker.is_file() else []
     if lines[:1] != [_HEADING]:
-        raise UsageError(f"{shown(folder)} is not empty, and is not a site from conform", hint)
+        raise UsageError(
+            f"{display_path(folder)} is not empty, and is not a site from conform", hint
+        )
     home = folder.resolve()
     names = dict.fromkeys([*lines[1:], MARKER])
     return [name for name in names if (home / name).is_file() and _inside(home, name)]
@@ -39,7 +41,7 @@ def publish(files: Mapping[str, bytes], folder: Path) -> None:
     for name in sorted(new.keys() - old):
         path = home / name
         if path.exists() or not _inside(home, name) or any(p.is_file() for p in path.parents):
-            message = f"cannot write {shown(folder / name)}: a file of yours is in the way"
+            message = f"cannot write {display_path(folder / name)}: a file of yours is in the way"
             raise UsageError(message, "Move it, or name another folder for the site.")
     draft = home / _DRAFT
     shutil.rmtree(draft, ignore_errors=True)  # left by a run that was killed

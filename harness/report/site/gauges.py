@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Context, Decimal
 
+from harness.model import MetricResult
 from harness.report.failures import error_of
-from harness.results import MetricResult
 
 _ROUGH = Context(prec=6, traps=[])
 
@@ -38,7 +38,7 @@ def _spell(share: float) -> str:
     return f"{share:,.0f}×" if share < 1e6 else "> 1,000,000×"
 
 
-def leeway(allowed: str | Decimal) -> str:
+def plus_minus(allowed: str | Decimal) -> str:
     """The largest error that conforms, to two figures."""
     amount = Context(prec=2, Emin=-999, Emax=999, traps=[]).normalize(Decimal(allowed, _ROUGH))
     if not amount.is_normal():

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.report.failures import verdict
-from harness.results import Result, Status
+from harness.model import Result, Status, verdict
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def mark_of(results: Sequence[Result]) -> Mark:
     return MARKS[verdict(results)] if results else NO_RESULT
 
 
-def telling(results: Sequence[Result]) -> Result:
+def representative(results: Sequence[Result]) -> Result:
     """The result to open first: one that accounts for the verdict."""
     status = verdict(results)
     return next(result for result in results if result.status is status)

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.results import Result
-from harness.suite.models import Suite
+from harness.model import Result, Suite
 
 # Fuzzing makes hundreds of cases, which then share a column.
-MOST_OTHER_COLUMNS = 6
+MAX_OTHER_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ def columns(suite: Suite, results: Sequence[Result]) -> dict[str, list[Column]]:
         seen = {result.case for result in results if result.problem == problem}
         listed = suite.problems[problem].cases if problem in suite.problems else {}
         others = sorted(seen.difference(listed))
-        folded = len(others) > MOST_OTHER_COLUMNS
+        folded = len(others) > MAX_OTHER_COLUMNS
         apart = [case for case in listed if case in seen] + ([] if folded else others)
         groups[problem] = [Column(case, frozenset([case])) for case in apart]
         if folded:

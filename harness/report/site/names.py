@@ -2,8 +2,8 @@
 
 import re
 
-from harness.files import digest
-from harness.text import printable
+from harness.support.files import digest
+from harness.support.text import printable
 
 # Lower case, because file systems may ignore case; Windows reserves the names of its devices.
 _PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_+-]{0,63}")

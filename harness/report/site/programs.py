@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from harness.files import File
+from harness.model import Suite, Target
 from harness.report.site.highlight import best_dialect, highlighted, lexer_for
 from harness.report.site.names import as_text
+from harness.report.site.ports import PortSummary
 from harness.report.site.prose import prose
-from harness.report.site.standings import Standing
-from harness.suite.models import Port, Suite
-from harness.suite.ports import read_notes
+from harness.support.files import File
 
-MOST_SHOWN_BYTES = 200_000
+MAX_SHOWN_BYTES = 200_000
 
 
 @dataclass(frozen=True)
@@ -28,27 +27,27 @@ class Source:
 
 @dataclass(frozen=True)
 class Program:
-    standing: Standing
+    summary: PortSummary
     family: str
     """The port whose tab shows it: its own, unless it is a variant."""
     notes: Markup
     sources: list[Source]
 
 
-def programs(suite: Suite, standings: Iterable[Standing], problem: str) -> list[Program]:
+def programs(suite: Suite, summaries: Iterable[PortSummary], problem: str) -> list[Program]:
     return [
         Program(
-            standing,
+            summary,
             _family(suite, port, problem),
-            prose(read_notes(port, problem), demote=2),
-            [_source(file, port) for file in port.programs[problem] if not file.is_folder],
+            prose(port.programs[problem].notes, demote=2),
+            [_source(file, port) for file in port.programs[problem].files if not file.is_folder],
         )
-        for standing in standings
-        if (port := standing.port) and problem in port.programs
+        for summary in summaries
+        if (port := summary.port) and problem in port.programs
     ]
 
 
-def _family(suite: Suite, port: Port, problem: str) -> str:
+def _family(suite: Suite, port: Target, problem: str) -> str:
     base = port.spec.toolchain
     if (
         base
@@ -60,10 +59,10 @@ def _family(suite: Suite, port: Port, problem: str) -> str:
     return port.name
 
 
-def _source(file: File, port: Port) -> Source:
+def _source(file: File, port: Target) -> Source:
     text, size = as_text(file.content) or "", len(file.content)
     length = sum(bool(line.strip()) for line in text.split("\n"))
-    if not text or size > MOST_SHOWN_BYTES:
+    if not text or size > MAX_SHOWN_BYTES:
         return Source(file.path, size, length, [])
     lexer = lexer_for(file.path, [port.name, port.title, port.spec.toolchain or ""])
     return Source(file.path, size, length, highlighted(text, best_dialect(lexer, text)))

@@ -4,16 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.results import Result, Status
-from harness.suite.models import Suite
+from harness.model import Result, Status, Suite
 
 # Results are rounded to the first; no time limit is as long as the second.
 SHORTEST, LONGEST = 1e-4, 1e5
-MOST_TICKS = 6
+MAX_TICKS = 6
 
 
 @dataclass(frozen=True)
-class Race:
+class Ranking:
     """One case, since times on different data cannot be compared."""
 
     problem: str
@@ -27,10 +26,10 @@ class Race:
 
     @property
     def ticks(self) -> list[float]:
-        return [10.0**power for power in self.decades[:: math.ceil(len(self.decades) / MOST_TICKS)]]
+        return [10.0**power for power in self.decades[:: math.ceil(len(self.decades) / MAX_TICKS)]]
 
 
-def races(suite: Suite, results: Sequence[Result]) -> list[Race]:
+def rankings(suite: Suite, results: Sequence[Result]) -> list[Ranking]:
     """For each problem, the earliest of the cases that the most ports passed."""
     passes: dict[str, dict[str, list[Result]]] = {
         name: {case: [] for case in problem.cases} for name, problem in suite.problems.items()
@@ -39,14 +38,14 @@ def races(suite: Suite, results: Sequence[Result]) -> list[Race]:
         if result.status is Status.PASS and 0 <= result.seconds <= LONGEST:
             passes.setdefault(result.problem, {}).setdefault(result.case, []).append(result)
     fields = (max(cases.values(), key=len) for cases in passes.values())
-    return [_race(field) for field in fields if field]
+    return [_ranking(field) for field in fields if field]
 
 
-def _race(results: list[Result]) -> Race:
+def _ranking(results: list[Result]) -> Ranking:
     ranked = sorted(results, key=lambda result: (result.seconds, result.port))
     low = math.floor(_power(ranked[0].seconds))
     high = max(math.ceil(_power(ranked[-1].seconds)), low + 1)
-    return Race(ranked[0].problem, ranked[0].case, ranked, range(low, high + 1))
+    return Ranking(ranked[0].problem, ranked[0].case, ranked, range(low, high + 1))
 
 
 def _power(seconds: float) -> float:

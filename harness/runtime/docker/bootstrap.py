@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from harness.errors import EngineError
-from harness.files import File, digest, digest_files
-from harness.text import tail
+from harness.support.errors import EngineError
+from harness.support.files import File, digest, digest_files
+from harness.support.text import tail
 
 RELEASE = "trixie"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"

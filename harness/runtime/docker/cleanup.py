@@ -33,6 +33,7 @@ def clean_engine() -> Removed:
             except APIError as error:
                 if error.status_code not in (404, 409):
                     raise
-                in_use += [tag] * (error.status_code == 409)
+                if error.status_code == 409:
+                    in_use.append(tag)
         freed = max(0, before - api.df()["LayersSize"])
     return Removed(containers, len(tags) - len(in_use), freed, in_use)

@@ -20,16 +20,16 @@ from typing import IO
 from docker.errors import APIError, NotFound
 from docker.types import LogConfig, Ulimit
 
-from harness.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.model import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.model.spec import PortSpec
 from harness.runtime.docker import owners
-from harness.runtime.docker.engine import Api, lost
-from harness.suite.spec import PortSpec
+from harness.runtime.docker.engine import Api, engine_failed
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
 USER = "65534:65534"
 ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
-MOST_PROCESSES = 512
-MOST_SCRATCH = 512 * 2**20
+MAX_PROCESSES = 512
+MAX_SCRATCH = 512 * 2**20
 MEMORY_IS_FULL = 0.95
 HOME = "/nonexistent"
 _SCRATCH = "rw,exec,nosuid,nodev,mode=1777,nr_inodes=50000"
@@ -55,11 +55,10 @@ def raw_socket(attached: object) -> socket.socket:
 
 class Container:
     def __init__(self, api: Api, image: str, spec: PortSpec) -> None:
-        self._api, self._memory = api, (memory := spec.memory)
+        self.api, self._memory = api, (memory := spec.memory)
         self._buffer = bytearray()
-        self.usable = False
         # Scratch space counts as memory, so it must fill up first.
-        scratch = min(MOST_SCRATCH, memory // 2)
+        scratch = min(MAX_SCRATCH, memory // 2)
         self.id: str = api.create_container(
             image,
             entrypoint=["sh", "-c", DRIVER],
@@ -85,7 +84,7 @@ class Container:
                 shm_size=scratch // 8,
                 mem_limit=memory,
                 memswap_limit=memory,
-                pids_limit=MOST_PROCESSES,
+                pids_limit=MAX_PROCESSES,
                 ulimits=[Ulimit(name="core", soft=0, hard=0)],
                 log_config=LogConfig(type="none"),
                 init=False,
@@ -94,10 +93,10 @@ class Container:
 
     def start(self) -> Outcome:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-        self._attached = self._api.attach_socket(self.id, streams)  # dropping it would close it
+        self._attached = self.api.attach_socket(self.id, streams)  # dropping it would close it
         self._socket = raw_socket(self._attached)
         try:
-            self._api.start(self.id)
+            self.api.start(self.id)
         except APIError as error:
             if not _UNUSABLE_IMAGE.search(str(error.explanation)):
                 raise
@@ -105,36 +104,29 @@ class Container:
             return Outcome(
                 code=127, stderr=str(error.explanation), detail=detail, stage=Stage.IMAGE
             )
-        mounts = self._api.inspect_container(self.id)["Mounts"]
+        mounts = self.api.inspect_container(self.id)["Mounts"]
         volumes = shlex.join(m["Destination"] for m in mounts if m["Type"] == "volume")
         self._send([f"volumes={quote(volumes)}; new_volumes=$(list_volumes)\n".encode()], 120)
-        self.usable = True
         return Outcome()
 
     def remove(self) -> None:
-        self.usable = False
         # First hang up: the engine cannot remove a container while its output waits to be read.
         with suppress(AttributeError, OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
             self._socket.close()
         try:
-            self._api.remove_container(self.id, force=True, v=True)
+            self.api.remove_container(self.id, force=True, v=True)
         except APIError as error:
             if not isinstance(error, NotFound) and "in progress" not in str(error.explanation):
                 raise
 
     def step(
-        self,
-        script: str,
-        limit: float = 120,
-        payload: Iterable[bytes] = (),
-        sink: IO[bytes] | None = None,
+        self, script: str, limit: float, payload: Iterable[bytes], sink: IO[bytes] | None
     ) -> Outcome:
         """Runs one line of the driver. Unless it ends by itself, the container is spent."""
         token = secrets.token_hex(16).encode()
         outputs = (bytearray(), bytearray())
         began = time.monotonic()
-        self.usable = False
         try:
             self._send([b"%s; mark %s $?\n" % (os.fsencode(script), token)], limit)
             self._send(payload, limit)
@@ -142,7 +134,7 @@ class Container:
         except TimeoutError:
             outcome = self._overdue(limit)
         except EOFError:
-            outcome = self._autopsy()
+            outcome = self._why_it_stopped()
         seconds = time.monotonic() - began
         stdout, stderr = (
             text.partition(token)[0].decode("utf-8-sig", "replace") for text in outputs
@@ -182,7 +174,6 @@ class Container:
         code, kills = map(int, found[0])
         if kills:
             return self._out_of_memory()
-        self.usable = True
         return Outcome(code=code)
 
     def _frame(self, deadline: float) -> tuple[int, bytes]:
@@ -212,20 +203,22 @@ class Container:
 
     def _overdue(self, limit: float) -> Outcome:
         """At the memory limit, the kernel may keep paging a program's code and never kill it."""
-        memory = self._api.stats(self.id, stream=False, one_shot=True).get("memory_stats", {})
+        memory = self.api.stats(self.id, stream=False, one_shot=True).get("memory_stats", {})
         files = (memory.get("stats", {}).get(kind, 0) for kind in ("active_file", "inactive_file"))
         if memory.get("usage", 0) - sum(files) < MEMORY_IS_FULL * self._memory:
             return Outcome.timed_out(limit)
         return self._out_of_memory("filled its {} and did not finish")
 
-    def _autopsy(self) -> Outcome:
+    def _why_it_stopped(self) -> Outcome:
         """The stream closed early. Only a death from inside is the port's doing."""
         for _ in range(20):
-            if not (state := self._api.inspect_container(self.id)["State"])["Running"]:
+            if not (state := self.api.inspect_container(self.id)["State"])["Running"]:
                 break
             time.sleep(0.05)
         if state["OOMKilled"]:
             return self._out_of_memory()
         if state["Running"] or state["ExitCode"] in (0, 137, 255):
-            raise lost("a container was stopped from outside, or the connection to it was cut")
-        return Outcome(code=state["ExitCode"], detail="brought down its container's shell")
+            raise engine_failed(
+                "a container was stopped from outside, or the connection to it was cut"
+            )
+        return Outcome(Ending.BROKE_THE_SANDBOX, state["ExitCode"], detail="brought down its shell")

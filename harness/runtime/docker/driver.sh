@@ -27,7 +27,7 @@ launch() {
     (
         { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
         LC_ALL=$own_locale && [ "$LC_ALL" ] || unset LC_ALL
-        [ "$make_flags" ] && export MAKEFLAGS="$make_flags ${MAKEFLAGS-}"
+        eval "$exports"
         cd /tmp/work && exec "$@"
     ) </dev/null 3<&-
     status=$?
@@ -75,7 +75,8 @@ is_plain() { [ -f "$1" ] && [ -r "$1" ] && [ ! -L "$1" ]; }
 # Without GNU find this says something new each time, and so everything is always restored.
 list_files() {
     find "$@" -mindepth 1 ! -path "$case_file" -printf '%p %C@\n' \
-        -type f ! -perm -100 -exec cksum {} + 2>&1 || echo "unknown ${step##*; mark}"
+        -type f ! -perm -100 -exec cksum {} + 2>&1 ||
+        { read -r new </proc/sys/kernel/random/uuid && echo "$new"; }
 }
 
 # An image's volumes are writable too.

@@ -12,7 +12,7 @@ import urllib3
 from docker.context import ContextAPI
 from docker.errors import APIError, DockerException
 
-from harness.errors import EngineError, NoEngineError
+from harness.support.errors import EngineError, NoEngineError
 
 Api = docker.APIClient
 SOCKET = "/var/run/docker.sock"
@@ -68,7 +68,7 @@ def _unreachable(error: BaseException) -> EngineError:
     return EngineError(f"{engine} does not answer: {_reason(error)}", f"{hint} {_OR_HOST}")
 
 
-def lost(reason: str) -> EngineError:
+def engine_failed(reason: str) -> EngineError:
     hint = "No port is to blame. Check that `docker info` works and has disk space, then run again."
     return EngineError(f"the Docker engine failed: {reason}", hint)
 
@@ -78,7 +78,7 @@ def engine_faults() -> Iterator[None]:
     try:
         yield
     except _FAULTS as error:
-        raise lost(_reason(error)) from None
+        raise engine_failed(_reason(error)) from None
 
 
 def _reason(error: BaseException) -> str:

@@ -13,16 +13,13 @@ from docker.errors import APIError, ImageNotFound
 from docker.utils import parse_repository_tag
 from filelock import FileLock
 
-from harness.errors import EngineError
-from harness.files import File, cache_folder, digest, digest_files, pack
-from harness.outcome import Outcome, Stage
+from harness.model import Outcome, Progress, Recipe, Stage, Target
 from harness.runtime.docker import bootstrap
-from harness.runtime.docker.engine import Api, lost
+from harness.runtime.docker.engine import Api, engine_failed
 from harness.runtime.docker.transfer import FIRST_ANSWER, Transfer, follow
-from harness.runtime.interface import Progress
-from harness.suite.models import Port, Recipe
-from harness.suite.ports import instructions
-from harness.text import clip, tail
+from harness.support.errors import EngineError
+from harness.support.files import File, cache_folder, digest, digest_files, pack
+from harness.support.text import clip, tail
 
 OFFICIAL_BASE = "debian:trixie-slim"
 NAMESPACE = "conform"
@@ -51,11 +48,11 @@ class Images:
             self._base = self._choose_base(os.getenv("CONFORM_BASE", ""))
         return self._base
 
-    def name(self, port: Port) -> str:
-        if isinstance(port.toolchain, str):
-            return port.toolchain
-        parents = map(self._identity, _parents(port.toolchain))
-        content = digest(self.base.identity, digest_files(port.toolchain.files), *parents)
+    def name(self, target: Target) -> str:
+        if isinstance(target.toolchain, str):
+            return target.toolchain
+        parents = map(self._identity, _parents(target.toolchain))
+        content = digest(self.base.identity, digest_files(target.toolchain.files), *parents)
         return f"{NAMESPACE}/toolchain:{content[:16]}"
 
     def _identity(self, name: str) -> str | None:
@@ -76,39 +73,39 @@ class Images:
                 return None
             raise
 
-    def ensure(self, port: Port) -> str | Outcome:
+    def ensure(self, target: Target) -> str | Outcome:
         """The id of the port's image, or how making it failed."""
-        recipe = port.toolchain
+        recipe = target.toolchain
         for parent in _parents(recipe) if isinstance(recipe, Recipe) else ():
             if not self.find(parent):  # the name depends on it; if this fails, the build says why
-                self._progress.activity(port.name, f"pulling {parent}")
+                self._progress.activity(target.name, f"pulling {parent}")
                 self._pull(parent, first_answer=60)
-        name = self.name(port)
-        with self._alone(name if isinstance(recipe, str) else _first_step(recipe), port.name):
+        name = self.name(target)
+        with self._locked(name if isinstance(recipe, str) else _first_step(recipe), target.name):
             if found := self.find(name):
                 return found
             if isinstance(recipe, str):
-                self._progress.activity(port.name, f"pulling {name}")
+                self._progress.activity(target.name, f"pulling {name}")
                 verb, transfer = "pulled", self._pull(name, first_answer=60)
             else:
-                verb, transfer = "built", self._make(port, recipe, name)
+                verb, transfer = "built", self._make(target, recipe, name)
         if not transfer.error and (found := self.find(name)):
             return found
         log = "".join(transfer.lines) + (transfer.error or "")
         if "no space left on device" in log.lower():
-            raise lost("its disk is full")
+            raise engine_failed("its disk is full")
         return Outcome(code=1, stderr=log, detail=f"could not be {verb}", stage=Stage.IMAGE)
 
-    def published(self, port: Port) -> bool:
+    def published(self, target: Target) -> bool:
         try:
-            self._api.inspect_distribution(self._remote(self.name(port)))
+            self._api.inspect_distribution(self._remote(self.name(target)))
         except APIError:
             return False
         return True
 
-    def push(self, port: Port) -> str:
-        remote = self._remote(self.name(port))
-        self._tag(self.name(port), remote)
+    def push(self, target: Target) -> str:
+        remote = self._remote(self.name(target))
+        self._tag(self.name(target), remote)
         try:
             pushed = follow(lambda: self._api.push(remote, stream=True, decode=True), 60)
         finally:
@@ -125,14 +122,14 @@ class Images:
     def _remote(self, name: str) -> str:
         return f"{self._registry}/{name.replace('/', '-')}"
 
-    def _make(self, port: Port, recipe: Recipe, name: str) -> Transfer:
+    def _make(self, target: Target, recipe: Recipe, name: str) -> Transfer:
         if self._registry:
-            self._progress.activity(port.name, f"pulling {(remote := self._remote(name))}")
+            self._progress.activity(target.name, f"pulling {(remote := self._remote(name))}")
             if not (pulled := self._pull(remote)).error:
                 self._tag(remote, name)
                 self._api.remove_image(remote)
                 return pulled
-        self._progress.activity(port.name, "building its image")
+        self._progress.activity(target.name, "building its image")
         return self._build(name, recipe.files, self.base)
 
     def _pull(self, name: str, first_answer: float = FIRST_ANSWER) -> Transfer:
@@ -145,7 +142,7 @@ class Images:
         )
 
     def _build(self, name: str, files: Iterable[File], base: Base) -> Transfer:
-        loose = _LooseStages()
+        loose = _UntaggedStages()
         transfer = follow(
             lambda: self._api.build(
                 fileobj=io.BytesIO(pack(files)),
@@ -199,7 +196,7 @@ class Images:
         base = _own_base(host)
         if self.find(base.name):
             return base
-        with self._alone(base.name, "base"):
+        with self._locked(base.name, "base"):
             if self.find(base.name):
                 return base
             self._progress.notice(f"Making a Debian 13 base image from {host.mirror}, once.")
@@ -211,7 +208,7 @@ class Images:
         return base
 
     @contextmanager
-    def _alone(self, work: str, subject: str) -> Iterator[None]:
+    def _locked(self, work: str, subject: str) -> Iterator[None]:
         """Two builds of one thing at once can fail, and at best make it twice."""
         with self._turns[work], ExitStack() as held:
             with suppress(OSError):  # with a read-only cache, only other runs are not waited for
@@ -233,7 +230,7 @@ def _parents(recipe: Recipe) -> list[str]:
     def expand(match: re.Match[str]) -> str:
         return arguments.get(match[1] or match[3]) or match[2] or ""
 
-    for _, step in instructions(recipe.dockerfile):
+    for _, step in recipe.steps():
         step = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+)", expand, step)
         if step.upper().startswith("ARG "):
             given = dict(re.findall(r"""(\w+)=["']?([^\s"']*)""", step))
@@ -248,11 +245,13 @@ def _parents(recipe: Recipe) -> list[str]:
 
 def _first_step(recipe: Recipe) -> str:
     """Recipes that begin alike take turns, so the later ones share the first one's layer."""
-    steps = (step for _, step in instructions(recipe.dockerfile))
-    return next((step for step in steps if step.upper().startswith("RUN")), recipe.dockerfile)
+    steps = (step for _, step in recipe.steps())
+    return next(
+        (step for step in steps if step.upper().startswith("RUN")), digest_files(recipe.files)
+    )
 
 
-class _LooseStages:
+class _UntaggedStages:
     """Reads a build's log for the images that it leaves with no tag."""
 
     def __init__(self) -> None:

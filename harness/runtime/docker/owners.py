@@ -13,7 +13,7 @@ LABEL = "conform.owner"
 
 
 def this_process() -> str:
-    return f"{_machine()} {os.getpid()} {_birth(os.getpid())}"
+    return f"{_machine()} {os.getpid()} {_start_time(os.getpid())}"
 
 
 def remove_orphans(api: Api) -> int:
@@ -38,7 +38,7 @@ def _is_dead(owner: str) -> bool:
         return True
     except PermissionError:
         pass
-    return _birth(int(pid)) not in (birth, "unknown")
+    return _start_time(int(pid)) not in (birth, "unknown")
 
 
 def _machine() -> str:
@@ -47,7 +47,7 @@ def _machine() -> str:
     return f"{socket.gethostname()}/{namespace.stat().st_ino if namespace.exists() else 0}"
 
 
-def _birth(pid: int) -> str:
+def _start_time(pid: int) -> str:
     """Tells a process from its own zombie, and from a later one with the same id."""
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()

@@ -14,62 +14,13 @@ from contextlib import contextmanager, suppress
 from docker.errors import APIError
 from docker.utils.socket import next_frame_header, read_exactly
 
-from harness.errors import EngineError
-from harness.files import File, pack
-from harness.outcome import Outcome
-from harness.runtime.docker.container import Container, program_words, raw_socket
-from harness.runtime.docker.engine import Api, engine_faults
-from harness.runtime.docker.runtime import DockerRuntime
-from harness.runtime.interface import run_command
-from harness.suite.models import Port, Problem
-from harness.text import tail
+from harness.runtime.docker.container import Container, raw_socket
+from harness.runtime.docker.engine import engine_faults
 
 
-def furnish(runtime: DockerRuntime, port: Port, problem: Problem) -> Container:
-    """Sources, data, build and set-up. A failed build is a reason for a shell, not against one."""
-    with engine_faults():
-        runtime.prepare([port])
-        shop = runtime.workshop(port)
-        if isinstance(shop, Outcome):
-            raise _cannot(port, "image", shop)
-        container = runtime.fleet.create(shop.image, port.spec)
-        if not (started := container.start()).succeeded:
-            raise _cannot(port, "image", started)
-        data = {f"tmp/data/{case.path.name}": case.content for case in problem.cases.values()}
-        sources = (
-            File(f"tmp/work/{f.path}", f.content, f.executable, f.modified)
-            for f in port.programs[problem.name]
-        )
-        archive = pack([*sources, *(File(*item) for item in data.items())])
-        container.step(f"mkdir /tmp/work; unpack {len(archive)}", payload=[archive])
-        for stage, command in (("build", port.spec.build), ("set-up", port.spec.setup)):
-            if command:
-                limit = runtime.options.build_limit(port)
-                done = container.step(
-                    f"make_flags=-B; launch_and_leave {program_words(command)}", limit
-                )
-                if not container.usable:
-                    raise _cannot(port, stage, done)
-                if not done.succeeded:
-                    runtime.progress.notice(
-                        f"The {stage} failed: {command}\n{tail(done.stderr, 12)}"
-                    )
-                    break
-    example = run_command(port, f"/{next(iter(data))}")
-    runtime.progress.notice(
-        f"This is a copy, after `build` and `setup`; nothing is saved. Try: {example}"
-    )
-    return container
-
-
-def _cannot(port: Port, stage: str, outcome: Outcome) -> EngineError:
-    message = f"the {stage} of {port.name} {outcome.detail}\n{tail(outcome.stderr, 12)}"
-    return EngineError(message.strip(), f"`conform run {port.name}` keeps the full log.")
-
-
-def interact(api: Api, container: Container) -> int:
+def interact(container: Container) -> int:
     """Joins this terminal to a shell in the container, and returns the shell's status."""
-    keyboard, terminal = sys.stdin.fileno(), sys.stdin.isatty()
+    api, keyboard, terminal = container.api, sys.stdin.fileno(), sys.stdin.isatty()
     with engine_faults(), _raw(keyboard, terminal), selectors.SelectSelector() as selector:
         shell = api.exec_create(
             container.id,

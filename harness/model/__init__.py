@@ -1,0 +1,20 @@
+"""The values that every layer shares: input, target, outcome, expectation and result."""
+
+from harness.model.audit import Audit
+from harness.model.expectations import Expectation, Number, Tolerance, UnreadableError
+from harness.model.inputs import Input
+from harness.model.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.model.progress import Progress
+from harness.model.results import (
+    FORMAT,
+    MetricResult,
+    PortInfo,
+    Result,
+    Results,
+    Shard,
+    Status,
+    in_order,
+    verdict,
+)
+from harness.model.suite import Case, Job, Problem, Suite
+from harness.model.target import Program, Recipe, Target

@@ -1,0 +1,175 @@
+"""Verdicts, and the JSON file that holds them. Every report reads these and nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import islice
+from typing import Literal
+
+from pydantic_core import to_json
+
+from harness.support.errors import Exit
+from harness.support.text import listing
+
+FORMAT = 1
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    MISMATCH = "mismatch"
+    BAD_OUTPUT = "bad-output"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    OUT_OF_MEMORY = "out-of-memory"
+    BUILD_FAILED = "build-failed"
+    KNOWN_FAILURE = "known-failure"
+    NOT_RUN = "not-run"
+
+    @property
+    def failed(self) -> bool:
+        return self not in (Status.PASS, Status.KNOWN_FAILURE, Status.NOT_RUN)
+
+
+@dataclass(frozen=True, slots=True)
+class MetricResult:
+    name: str
+    expected: str
+    actual: str | None
+    """The number as printed, in ordinary spelling; null if the program gave none."""
+    ok: bool
+    allowed: str = "0"
+    """The largest error that conforms."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    port: str
+    problem: str
+    case: str
+    status: Status
+    cached: bool = False
+    seconds: float = 0.0
+    diagnosis: tuple[str, ...] = ()
+    metrics: tuple[MetricResult, ...] = ()
+    message: str = ""
+    """One line on why the case did not pass."""
+    explanations: tuple[str, ...] = ()
+    """The diagnosis in sentences."""
+    log: str = ""
+    """The end of what the program or its build printed, less the metrics."""
+    log_file: str | None = None
+    """The whole log of a failure, on the machine that ran it."""
+    repeat: str = ""
+    """The command that repeats a failure."""
+    at_fault: Literal["program", "image", "settings"] = "program"
+    """Which of the port's files a failure points at."""
+    flaky: bool = False
+    """The same program on the same data has had another verdict too."""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.port, self.problem, self.case
+
+
+@dataclass(frozen=True, slots=True)
+class PortInfo:
+    name: str
+    version: str = ""
+    sources: str = ""
+    """A fingerprint of the port's files."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Shard:
+    whole: str
+    """A fingerprint of the jobs that were split."""
+    total: int
+    index: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Results:
+    """What `conform run --json` writes."""
+
+    format: Literal[1] = 1
+    suite: str = ""
+    """A fingerprint of the suite's cases and expected values."""
+    runtime: str = "docker"
+    seed: int | None = None
+    """Set by `conform fuzz`."""
+    merged: bool = False
+    """Set by `conform report`, for which every shard has to be there."""
+    shards: tuple[Shard, ...] = ()
+    required: tuple[str, ...] = ()
+    """The ports for which `not-run` is no skip."""
+    broken: dict[str, str] = field(default_factory=dict)
+    """The ports whose folders could not be loaded, and why."""
+    left_out: tuple[str, ...] = ()
+    """Sentences on what the suite itself keeps from being checked."""
+    ports: dict[str, PortInfo] = field(default_factory=dict)
+    results: tuple[Result, ...]
+
+    def to_json(self) -> bytes:
+        return to_json(self, indent=1) + b"\n"
+
+    def by_port(self) -> dict[str, list[Result]]:
+        groups: dict[str, list[Result]] = {}
+        for result in self.results:
+            groups.setdefault(result.port, []).append(result)
+        return groups
+
+    def failing_ports(self) -> list[str]:
+        """A port must pass something, though in one shard it may meet known failures alone."""
+        failing, whole = [], not self.missing_shards()
+        for port, group in self.by_port().items():
+            statuses = {result.status for result in group}
+            unproven = whole and statuses == {Status.KNOWN_FAILURE}
+            if unproven or any(status.failed for status in statuses):
+                failing.append(port)
+        return failing
+
+    def missing_shards(self) -> list[str]:
+        """The first few of each split."""
+        missing, present = [], set(self.shards)
+        for whole, total in sorted({(shard.whole, shard.total) for shard in present}):
+            absent = (i for i in range(1, total + 1) if Shard(whole, total, i) not in present)
+            missing += [f"{index}/{total}" for index in islice(absent, 100)]
+        return missing
+
+    def gaps(self) -> list[str]:
+        """What was asked for and not checked."""
+        gaps = [f"{port} was not checked: {why}" for port, why in self.broken.items()]
+        skipped = {result.port for result in self.results if result.status is Status.NOT_RUN}
+        if unchecked := sorted(skipped.intersection(self.required)):
+            gaps.append(f"this machine could not run {listing(unchecked)}")
+        if self.merged and (missing := self.missing_shards()):
+            gaps.append(f"the results of shard {listing(missing)} are missing")
+        return gaps
+
+    def objections(self) -> list[str]:
+        """Why the run is not green, other than its failed cases."""
+        groups = self.by_port()
+        unproven = (port for port in self.failing_ports() if not verdict(groups[port]).failed)
+        return [*(f"{port} passed no case" for port in unproven), *self.gaps()]
+
+    def exit(self) -> Exit:
+        if self.broken:
+            return Exit.WRONG_CALL
+        if self.failing_ports():
+            return Exit.DOES_NOT_CONFORM
+        if self.gaps() or all(result.status is Status.NOT_RUN for result in self.results):
+            return Exit.COULD_NOT_RUN
+        return Exit.CONFORMS
+
+
+def in_order(results: Iterable[Result]) -> tuple[Result, ...]:
+    return tuple(sorted(results, key=lambda result: result.key))
+
+
+def verdict(results: Sequence[Result]) -> Status:
+    """One status for several results: the commonest failure, or else what qualifies the pass."""
+    statuses = Counter(result.status for result in results)
+    failures = (status for status, _ in statuses.most_common() if status.failed)
+    others = (status for status in (Status.NOT_RUN, Status.KNOWN_FAILURE) if status in statuses)
+    return next(failures, next(others, Status.PASS))

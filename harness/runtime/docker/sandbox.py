@@ -1,0 +1,109 @@
+"""A container as a sandbox. One that cannot be made as good as new is replaced."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import IO
+
+from harness.model import Ending, Input, Outcome, Stage
+from harness.model.spec import PortSpec
+from harness.runtime.cache import Blob
+from harness.runtime.docker.container import Container, program_words, quote
+from harness.runtime.docker.engine import engine_failed, engine_faults
+from harness.runtime.docker.pool import ContainerPool
+from harness.runtime.interface import CannotRunError
+
+_TOOLS = "sh, head, mkdir, rm, tail and tar"
+# Up to this size, the driver reads a file itself sooner than it could start `head`.
+_SHORT_TEXT = re.compile(rb"[\n -\[\]-~]{0,4096}")
+
+
+class DockerSandbox:
+    tmp = "/tmp"
+
+    def __init__(self, pool: ContainerPool, spec: PortSpec, image: Callable[[], str]) -> None:
+        self._pool, self._spec, self._image = pool, spec, image
+        self.container: Container | None = None
+        self._is_new = False
+
+    @engine_faults()
+    def clear(self) -> None:
+        if self._is_new or (self.container and self._step("wipe").succeeded):
+            self._is_new = True
+            return
+        self._discard()
+        self.container = self._pool.create(self._image(), self._spec)
+        if not (started := self.container.start()).succeeded:
+            self._discard()
+            raise CannotRunError(started)
+        self._use_tools("mkdir /tmp/work")
+        self._is_new = True
+
+    def unpack(self, archive: Blob) -> None:
+        self._use_tools(f"unpack {archive.size}", archive)
+
+    def save(self) -> Blob:
+        """The archive is only ever unpacked in another container, never on the host."""
+        file = tempfile.TemporaryFile()  # noqa: SIM115 - the Blob owns it
+        saved, archive = self._step("save", sink=file), Blob(file)
+        if not saved.succeeded:
+            detail = "left files that cannot be saved"
+            raise CannotRunError(replace(saved, detail=detail, stage=Stage.BUILD))
+        return archive
+
+    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
+        exports = "".join(f"export {name}={quote(value)};" for name, value in env.items())
+        launch = "launch_and_leave" if stage is Stage.SETUP else "launch_and_sweep"
+        return self._step(f"exports={quote(exports)}; {launch} {program_words(command)}", limit)
+
+    def deliver(self, given: Input) -> str | None:
+        if self.container is None:
+            return None
+        path, content = quote(f"/tmp/{given.name}"), given.read()
+        if _SHORT_TEXT.fullmatch(content):
+            text = content.decode().replace("\n", r"\n")
+            write, payload = f"printf %b {quote(text)} >{path}", []
+        else:
+            write, payload = f"receive {len(content)} {path}", [content]
+        script = f"case_file={path}; {write} && is_plain {path} && list_traces"
+        sent = self._step(script, 20, payload)
+        return sent.stdout if sent.succeeded else None
+
+    def has_daemons(self) -> bool:
+        return self._step("has_daemons").succeeded
+
+    def check_toolchain(self, version: Outcome | None) -> None:
+        """The image is the toolchain."""
+
+    def close(self) -> None:
+        if self.container:
+            self._pool.remove_later(self.container)
+
+    @engine_faults()
+    def _step(
+        self,
+        script: str,
+        limit: float = 120,
+        payload: Iterable[bytes] = (),
+        sink: IO[bytes] | None = None,
+    ) -> Outcome:
+        assert self.container
+        self._is_new = False
+        outcome = self.container.step(script, limit, payload, sink)
+        if outcome.ending is not Ending.EXITED:
+            self._discard()  # raises if it was the engine that fell silent, not the program
+        return outcome
+
+    def _use_tools(self, script: str, payload: Iterable[bytes] = ()) -> None:
+        done = self._step(script, payload=payload)
+        if done.ending is Ending.TIMED_OUT:
+            raise engine_failed("a container stopped answering")
+        if not done.succeeded:
+            detail = f"cannot take the program; it needs {_TOOLS}"
+            raise CannotRunError(replace(done, detail=detail, stage=Stage.IMAGE))
+
+    def _discard(self) -> None:
+        container, self.container = self.container, None
+        if container:
+            self._pool.remove(container)

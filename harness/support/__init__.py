@@ -1,0 +1,1 @@
+"""Errors, files, git and text: what every layer needs, and nothing about conformance."""

@@ -1,0 +1,111 @@
+"""Files as values: hashing, packing, and writing them whole."""
+
+import hashlib
+import io
+import os
+import re
+import shutil
+import tarfile
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import platformdirs
+
+YEAR_2000 = 946684800  # make and zip distrust the year 1970
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    """An empty folder's ends with a slash."""
+    content: bytes
+    executable: bool = False
+    modified: int = YEAR_2000
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith("/")
+
+
+def digest(*parts: object) -> str:
+    """A SHA-256 over bytes, or over the repr of plain values."""
+    total = hashlib.sha256()
+    for part in parts:
+        encoded = part if isinstance(part, bytes) else repr(part).encode()
+        total.update(b"%d:" % len(encoded))
+        total.update(encoded)
+    return total.hexdigest()
+
+
+def digest_files(files: Iterable[File]) -> str:
+    return digest(*(part for file in files for part in (file.path, file.executable, file.content)))
+
+
+def pack(files: Iterable[File], under: str = "") -> bytes:
+    """A tar archive with no owners or real times in it."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for file in files:
+            entry = tarfile.TarInfo(under + file.path)
+            entry.type = tarfile.DIRTYPE if file.is_folder else tarfile.REGTYPE
+            entry.size = len(file.content)
+            entry.mode = 0o755 if file.executable or file.is_folder else 0o644
+            entry.mtime = file.modified
+            archive.addfile(entry, io.BytesIO(file.content))
+    return buffer.getvalue()
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device, or a file that the shell opened for us: none may be replaced."""
+    special = path.exists() and not (path.is_file() or path.is_dir())
+    return special or _descriptor(path) is not None
+
+
+def _descriptor(path: Path) -> int | None:
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,6})", str(path))
+    for descriptor in [int(numbered[1])] if numbered else [1, 2]:
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file whole or not at all."""
+    if is_stream(path):
+        descriptor = _descriptor(path)
+        target = path if descriptor is None else os.dup(descriptor)
+        with suppress(BrokenPipeError), open(target, "wb") as stream:  # noqa: PTH123
+            yield stream
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as stream:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield stream
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def display_path(path: Path) -> str:
+    """The path as the user would type it from the current folder."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("conform")

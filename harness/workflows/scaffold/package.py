@@ -1,0 +1,50 @@
+"""How a user's CI gets this very version of Conform, which no package index holds."""
+
+import base64
+import hashlib
+import io
+import json
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import harness
+from harness.support.files import File
+
+DISTRIBUTION = "conform-harness"
+_WHEEL = "Wheel-Version: 1.0\nGenerator: conform\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def public_address() -> str:
+    """What pip takes, if this copy came from a public git address."""
+    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
+    address = origin.get("url", "")
+    if "vcs_info" in origin and address.startswith("https://") and "@" not in address:
+        return f"git+{address}@{origin['vcs_info']['commit_id']}"
+    return ""
+
+
+def own_wheel() -> File:
+    """The installed package, packed again."""
+    package, installed = Path(harness.__file__).parent, metadata.distribution(DISTRIBUTION)
+    stem = f"conform_harness-{installed.version}"
+    files = {
+        path.relative_to(package.parent).as_posix(): path.read_bytes()
+        for path in sorted(package.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    files["pytest_conform.py"] = files["harness/plugin/entry.py"]
+    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
+        files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+    files[f"{stem}.dist-info/WHEEL"] = _WHEEL.encode()
+    record = [f"{name},sha256={_hash(content)},{len(content)}" for name, content in files.items()]
+    files[f"{stem}.dist-info/RECORD"] = "\n".join([*record, f"{stem}.dist-info/RECORD,,"]).encode()
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as wheel:
+        for name, content in files.items():
+            wheel.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return File(f"{stem}-py3-none-any.whl", buffer.getvalue())
+
+
+def _hash(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
