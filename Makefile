@@ -36,7 +36,7 @@ bench: .venv/installed .venv/peer/installed ## Measure against glotter2, which t
 setup: .venv/installed ## Only install; then `. .venv/bin/activate` gives you `conform`
 
 schemas: .venv/installed ## Write schemas/ from the models
-	for name in port expected results; do $(BIN)/conform schema $$name > schemas/$$name.json; done
+	for name in conform port expected results; do $(BIN)/conform schema $$name > schemas/$$name.json; done
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Conform needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -155,7 +155,7 @@ def print_languages(suite: Path, results: Results) -> None:
     images, ports = Images(api, Progress()), load_suite(suite).ports
     print("| port | toolchain | image | program time | share |\n|---|---|---:|---:|---:|")
     for name, group in results.by_port().items():
-        image = size(api.inspect_image(images.name(ports[name]))["Size"])
+        image = size(api.inspect_image(images.name(ports[name].toolchain))["Size"])
         seconds = sum(result.seconds for result in group)
         share = seconds / own_time(results)
         print(

@@ -57,7 +57,7 @@ def write_project(suite_root: Path, folder: Path) -> Path:
     }
     write_whole(folder / ".glotter.yml", json.dumps(settings))
     for port in ports:
-        image, _, tag = images.name(port).partition(":")
+        image, _, tag = images.name(port.toolchain).partition(":")
         container = {"image": image, "tag": tag, "build": "sh build.sh", "cmd": "sh run.sh"}
         info = {"folder": {"extension": ".src", "naming": "lower"}, "container": container}
         write_whole(folder / "ports" / port.name / "testinfo.yml", json.dumps(info, indent=1))
@@ -76,7 +76,7 @@ def write_project(suite_root: Path, folder: Path) -> Path:
 def _kit(port: Target, problem: Problem) -> bytes:
     spec = port.spec
     exports = "".join(f"export {name}={value}\n" for name, value in ENVIRONMENT.items())
-    build, run = spec.build or "true", run_command(port, "CASE").replace("CASE", '"/src/$1.csv"')
+    build, run = spec.build or "true", run_command(port, problem.name, "CASE").replace("CASE", '"/src/$1.csv"')
     if spec.setup:  # servers refuse to run as root, which is how glotter2 runs everything
         unprivileged = "setpriv --reuid 65534 --regid 65534 --clear-groups sh -c"
         build = f"{unprivileged} {shlex.quote(f'{build} && {spec.setup}')} >/tmp/setup.log 2>&1"

@@ -13,9 +13,9 @@ A reference defines `solve`, and any of the rest:
 import csv
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Data:
     """One input, exactly as a port receives it."""
 
     content: bytes
+    """Its file. For a row of vectors, a CSV file of that one row."""
+    args: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict, hash=False)
+    """For a folder: what it holds, by path."""
+    inputs: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """For a row of vectors: each input, as a float, int, str or bool."""
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, object]]) -> Self:
@@ -43,13 +49,14 @@ class Data:
         return list(csv.DictReader(io.StringIO(self.text)))
 
 
-# An int is a count and must match exactly; a float is held to the tolerance.
-Metrics = Mapping[str, int | float]
+# An int is a count and must match exactly; a float is held to the tolerance. Text and truth
+# values are for outputs that the problem declares so.
+Metrics = Mapping[str, int | float | str | bool | Sequence[int | float | str | bool]]
 Solver = Callable[[Data], Metrics]
 
 
 class Unsuitable(Exception):  # noqa: N818 - reads as a verdict on the data
-    """The method cannot take this data. The message is shown to whoever supplied it."""
+    """The method cannot take this data. The message is shown; a row of vectors is refused."""
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def push_command(ports: tuple[str, ...], suite: Path | None) -> None:
         for port in (port for port in chosen if isinstance(port.toolchain, Recipe)):
             if images.published(port):
                 terminal.line(f"{port.name}: already in the registry")
-            elif isinstance(failure := images.ensure(port), Outcome):
+            elif isinstance(failure := images.ensure(port.toolchain, port.name), Outcome):
                 message = f"the image of {port.name} {failure.detail}\n{tail(failure.stderr, 12)}"
                 raise EngineError(message, f"`conform run {port.name}` keeps the full log.")
             else:

@@ -14,6 +14,7 @@ import harness
 from harness.cli.process import Interrupted, complain, harden_output, unwind_on_signals
 from harness.runtime.cache import Cache
 from harness.support.errors import ConformError, Exit, UsageError
+from harness.support.files import remove_spooled
 from harness.support.text import printable, suggest
 
 # Each command's module is imported when it is needed, which keeps start-up short.
@@ -89,5 +90,6 @@ def main() -> NoReturn:
         # Workers may still be blocked on the engine, holding locks that a normal exit waits for.
         with suppress(OSError):
             sys.stdout.flush()
+        remove_spooled()
         os._exit(status)
     sys.exit(status)

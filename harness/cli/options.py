@@ -76,7 +76,7 @@ def output_file(flag: str, purpose: str) -> Callable[[Command], Command]:
     return click.option(flag, name, type=kind, callback=_writable, help=purpose)
 
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+DATA = click.Path(exists=True, path_type=Path)
 ports = click.argument(
     "ports", nargs=-1, metavar="[PORT]...", callback=_port_names, shell_complete=complete_port
 )
@@ -84,7 +84,7 @@ suite = click.option(
     "--suite",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
-    help="The suite. By default the nearest folder, upward, that has expected/.",
+    help="The suite. By default the nearest folder, upward, that has conform.yaml or expected/.",
 )
 problems = click.option(
     "--problem",

@@ -6,17 +6,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from harness.suite.loader import find_root, own_paths
+from harness.suite.loader import load_suite
+from harness.suite.tree import REPORTS
+from harness.suite.usage import is_part_of
 from harness.support.errors import ConformError, UsageError
 from harness.support.files import display_path, is_stream
 from harness.workflows.merge import read_results
 
-# How a file that we wrote begins, by the option that asks for it.
-_SIGNATURES = {
-    "--json": re.compile(rb'\s*\{\s*"format":\s*1,'),
-    "--junit": re.compile(rb'<\?xml.*\n<testsuites [^>]*name="conform"'),
-    "--markdown": re.compile(rb"(Green|Red): |## .*: [0-9,]+ cases? passed"),
-}
 
 
 def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Path | None) -> None:
@@ -55,17 +51,17 @@ def _is_a_part(path: Path, inputs: list[Path]) -> bool:
     return False
 
 
-def _is_in_suite(path: Path, suite: Path | None) -> bool:
+def _is_in_suite(path: Path, given: Path | None) -> bool:
+    """With a suite that does not load, a call that needs it writes nothing anyway."""
     try:
-        root = find_root(suite)
+        suite = load_suite(given, need_metrics=False)
     except ConformError:
         return False
     spellings = (path.resolve(), path.parent.resolve() / path.name)
-    folders = [folder.resolve() for folder in own_paths(root)]
-    return any(spelling.is_relative_to(folder) for spelling in spellings for folder in folders)
+    return any(is_part_of(suite, spelling) for spelling in spellings)
 
 
 def _is_ours(flag: str, path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
-        return bool(_SIGNATURES[flag].match(file.read(1000)))
+        return bool(REPORTS[flag].match(file.read(1000)))
     return False

@@ -13,13 +13,13 @@ from harness.cli import options
 from harness.cli.outputs import claim
 from harness.model import Case, Problem, Progress
 from harness.oracle.reference import reference_of
-from harness.plan.jobs import choose, select, shard, stored_cases
+from harness.plan.jobs import own_data, choose, select, shard, stored_cases
 from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
-from harness.suite.loader import find_root, load_suite, own_paths
+from harness.suite.loader import find_root, load_suite
 from harness.suite.problems import naming_file, read_input
 from harness.support.errors import Exit, UsageError
 from harness.support.files import display_path, write_whole
@@ -33,7 +33,7 @@ from harness.workflows.check import open_checker, unstored_case
 @click.option(
     "--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated."
 )
-@click.option("--data", type=options.FILE, help="Check against the reference on your own file.")
+@click.option("--data", type=options.DATA, help="Check against the reference on your own data.")
 @options.suite
 @options.runtime
 @options.jobs
@@ -70,12 +70,9 @@ def run_command(
         claim({"--json": json_file, "--junit": junit_file}, [data] if data else [], suite)
         loaded = load_suite(suite)
         chosen = choose("problem", problems, loaded.problems)
-        choose(
-            "port", ports, dict.fromkeys(loaded.port_names)
-        )  # before the reference spends any time
         settings = Options(workers, timeout, reuse=not no_cache)
         with terminal.progress() as progress:
-            inputs = [_own_case(chosen, data, progress)] if data else stored_cases(chosen, cases)
+            inputs = [own_data(chosen, data)] if data else stored_cases(chosen, cases)
             plan = select(loaded, ports, inputs, problems, cases)
             plan = shard(plan, *part) if part else plan
             with open_checker(loaded, runtime, settings, progress) as checker:
@@ -92,23 +89,7 @@ def run_command(
     if watch:
         from harness.cli.watch import watch_forever
 
-        watch_forever(
-            terminal, once, [*own_paths(find_root(suite)), data], ignored=[json_file, junit_file]
-        )
+        watch_forever(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
     return once()
 
 
-def _own_case(problems: Sequence[Problem], path: Path, progress: Progress) -> tuple[Problem, Case]:
-    if len(problems) != 1:
-        hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
-        raise UsageError("--data needs to know which problem the file is for", hint)
-    oracle = reference_of(problem := problems[0])
-    given = read_input(path.absolute(), problem.table)
-    name = re.sub(r"[^\w.+-]", "_", path.stem)
-    if name in problem.cases:  # its result must not pass for that case's
-        name += "@data"
-    progress.activity("reference", f"solving {display_path(path)}")
-    with naming_file(path):
-        case = unstored_case(oracle, name, given)
-    progress.activity("reference", None)
-    return problem, case

@@ -9,16 +9,20 @@ import watchfiles
 
 from harness.cli.process import complain
 from harness.report.terminal import Terminal
+from harness.suite.loader import load_suite
+from harness.suite.usage import ports_using, watched_folders
 from harness.support.errors import ConformError
 
 
 def watch_forever(
     terminal: Terminal,
     once: Callable[[], object],
-    paths: list[Path | None],
+    root: Path,
+    data: Path | None,
     ignored: list[Path | None],
 ) -> NoReturn:
     """A save that breaks the suite is reported, and the watch goes on."""
+    paths = [*watched_folders(root), data]
     saves = watchfiles.watch(
         *(path for path in paths if path and path.exists()),
         watch_filter=watchfiles.DefaultFilter(ignore_paths=[p.resolve() for p in ignored if p]),
@@ -29,8 +33,9 @@ def watch_forever(
     saved = threading.Event()
 
     def listen() -> None:
-        for _ in filter(None, saves):
-            saved.set()
+        for changes in filter(None, saves):
+            if _matter(root, data, [Path(path) for _, path in changes]):
+                saved.set()
 
     # On the main thread, watchfiles would turn every signal into a KeyboardInterrupt.
     threading.Thread(target=listen, daemon=True).start()
@@ -44,3 +49,13 @@ def watch_forever(
         saved.clear()
         terminal.line()
         terminal.console.clear()
+
+
+def _matter(root: Path, data: Path | None, paths: list[Path]) -> bool:
+    if data and any(path.is_relative_to(data.resolve()) for path in paths):
+        return True
+    try:
+        suite = load_suite(root)
+    except ConformError:
+        return True
+    return bool(suite.broken) or any(ports_using(suite, path) != set() for path in paths)

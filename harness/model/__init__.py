@@ -1,9 +1,10 @@
 """The values that every layer shares: input, target, outcome, expectation and result."""
 
 from harness.model.audit import Audit
-from harness.model.expectations import Expectation, Number, Tolerance, UnreadableError
+from harness.model.expectations import Expectation, Items, Number, Output, Text, Tolerance, UnreadableError
 from harness.model.inputs import Input
 from harness.model.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.model.printed import Finding, Printed
 from harness.model.progress import Progress
 from harness.model.results import (
     FORMAT,
@@ -11,10 +12,12 @@ from harness.model.results import (
     PortInfo,
     Result,
     Results,
+    RowResult,
+    VectorResults,
     Shard,
     Status,
     in_order,
     verdict,
 )
-from harness.model.suite import Case, Job, Problem, Suite
+from harness.model.suite import Case, Job, Problem, Suite, Transcript
 from harness.model.target import Program, Recipe, Target

@@ -1,12 +1,12 @@
-"""What a program is given."""
+"""What a program is given: arguments and a file or folder, or rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from harness.support.files import digest
+from harness.support.files import File, digest, digest_files, pack
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,14 +14,26 @@ class Input:
     path: Path
     """Where it came from."""
     name: str
-    """What the file is called for the program, which cannot tell cases apart by it."""
+    """What it is called for the program, which cannot tell cases apart by it."""
     size: int
     read: Callable[[], bytes]
+    """For a folder, a tar archive of it."""
+    args: tuple[str, ...] = ()
+    files: tuple[File, ...] | None = None
+    """What a folder holds."""
+    rows: int = 0
+    """If not 0, each line is a test of its own."""
 
     @classmethod
-    def of(cls, path: Path, name: str, content: bytes) -> Self:
-        return cls(path, name, len(content), lambda: content)
+    def of(cls, path: Path, name: str, content: bytes, rows: int = 0) -> Self:
+        return cls(path, name, len(content), lambda: content, rows=rows)
+
+    @classmethod
+    def of_folder(cls, path: Path, files: tuple[File, ...]) -> Self:
+        size = sum(len(file.content) for file in files)
+        return cls(path, "case", size, lambda: pack(files), files=files)
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.name, self.read())
+        content = self.read() if self.files is None else digest_files(self.files)
+        return digest(self.name, content, self.args, self.rows)

@@ -13,6 +13,10 @@ _FINITE = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?0*[0-9]{
 # Fortran drops the E to make room for a third digit in the exponent.
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+|[+-]?[0-9]+\.)([+-][0-9]{3})")
 _NOT_FINITE = re.compile(r"([+-]?)(?:(nan(?:\(\w*\))?)|inf|infinity|∞)(?:\.0)?", re.IGNORECASE)
+TRUTH_VALUES = {
+    **dict.fromkeys(("true", "t", ".true.", ".t.", "#t", "#true", "1", "yes", "y"), "true"),
+    **dict.fromkeys(("false", "f", ".false.", ".f.", "#f", "#false", "0", "no", "n", "nil"), "false"),
+}
 _CAUSES = (
     (r"", "the value is missing"),
     (r".*\r.*", "its lines end in CR alone; end them with LF"),
@@ -55,6 +59,11 @@ def read_number(text: str) -> str | None:
     if match := _NOT_FINITE.fullmatch(text):
         return "NaN" if match[2] else f"{match[1].strip('+')}Infinity"
     return None
+
+
+def read_truth(text: str) -> str | None:
+    """`true` or `false`, however a language prints it."""
+    return TRUTH_VALUES.get(text.lower())
 
 
 def likely_cause(text: str) -> str:

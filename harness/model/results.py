@@ -1,5 +1,6 @@
 """Verdicts, and the JSON file that holds them. Every report reads these and nothing else."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +10,14 @@ from typing import Literal
 
 from pydantic_core import to_json
 
+from harness.model.outcome import Ending, Outcome
 from harness.support.errors import Exit
-from harness.support.text import listing
+from harness.support.text import listing, shown_value
 
 FORMAT = 1
+MAX_DIGITS = 17
+MAX_ROWS_KEPT = 100
+STALE = "passes now, so its known_failures entry is stale; remove it"
 
 
 class Status(StrEnum):
@@ -36,10 +41,48 @@ class MetricResult:
     name: str
     expected: str
     actual: str | None
-    """The number as printed, in ordinary spelling; null if the program gave none."""
+    """The value as printed, in ordinary spelling; null if the program gave none."""
     ok: bool
     allowed: str = "0"
     """The largest error that conforms."""
+    kind: Literal["number", "text", "list"] = "number"
+    modulo: str | None = None
+    note: str = ""
+    """Where a list differs."""
+
+
+@dataclass(frozen=True, slots=True)
+class RowResult:
+    line: int
+    inputs: dict[str, str]
+    expected: dict[str, str]
+    """Empty if the row must be refused."""
+    actual: dict[str, str]
+    status: Status = Status.MISMATCH
+    message: str = ""
+    digits: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class VectorResults:
+    total: int
+    failed: int
+    rows: tuple[RowResult, ...] = ()
+    """The first failures, in file order."""
+    file: str = ""
+    known: int = 0
+    """Rows that fail as `known_failures` says. They are not among the failed."""
+    unjudged: int = 0
+    """Of the failed, those that were not run because too many others had crashed or hung."""
+    worst: RowResult | None = None
+    lines: str | None = ""
+    """Every row with a wrong answer, as `known_failures` would name them; null if too many."""
+    by_digits: dict[int, int] = field(default_factory=dict)
+    """How many rows agree to each whole number of digits."""
+
+    @property
+    def passed(self) -> int:
+        return self.total - self.failed - self.known
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +105,11 @@ class Result:
     """The whole log of a failure, on the machine that ran it."""
     repeat: str = ""
     """The command that repeats a failure."""
+    digits: float | None = None
+    """The least number of significant digits to which one of its numbers agrees."""
+    vectors: VectorResults | None = None
+    waiver: str = ""
+    """The key under `known_failures` that would excuse its failing rows."""
     at_fault: Literal["program", "image", "settings"] = "program"
     """Which of the port's files a failure points at."""
     flaky: bool = False
@@ -124,7 +172,8 @@ class Results:
         failing, whole = [], not self.missing_shards()
         for port, group in self.by_port().items():
             statuses = {result.status for result in group}
-            unproven = whole and statuses == {Status.KNOWN_FAILURE}
+            rows_pass = any(result.vectors and result.vectors.passed for result in group)
+            unproven = whole and statuses == {Status.KNOWN_FAILURE} and not rows_pass
             if unproven or any(status.failed for status in statuses):
                 failing.append(port)
         return failing
@@ -161,6 +210,28 @@ class Results:
         if self.gaps() or all(result.status is Status.NOT_RUN for result in self.results):
             return Exit.COULD_NOT_RUN
         return Exit.CONFORMS
+
+
+def row_place(file: str, line: int, inputs: Iterable[str]) -> str:
+    return f"{file}:{line} ({', '.join(shown_value(cell, 40) for cell in inputs)})"
+
+
+def status_of(failure: Outcome) -> Status:
+    match failure.ending:
+        case Ending.TIMED_OUT:
+            return Status.TIMEOUT
+        case Ending.OUT_OF_MEMORY:
+            return Status.OUT_OF_MEMORY
+        case Ending.TOO_MUCH_OUTPUT:
+            return Status.BAD_OUTPUT
+        case Ending.EXITED | Ending.BROKE_THE_SANDBOX:
+            return Status.BAD_OUTPUT if failure.succeeded else Status.CRASH
+
+
+def least_digits(each: Iterable[float | None]) -> float | None:
+    """Rounded down, so that it never claims too much."""
+    least = min((digits for digits in each if digits is not None), default=None)
+    return None if least is None else math.floor(least * 10 + 1e-6) / 10
 
 
 def in_order(results: Iterable[Result]) -> tuple[Result, ...]:

@@ -1,4 +1,4 @@
-"""What port.yaml and expected.yaml may say. The JSON Schemas are generated from these classes."""
+"""What the YAML files of a suite may say. The JSON Schemas are generated from these classes."""
 
 import re
 from decimal import Decimal
@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 NAME = re.compile(r"[^\W_][\w.+-]*")
+IMAGE_KEYS = ("toolchain", "image", "dockerfile")
 _UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 
 
@@ -24,7 +25,7 @@ class InvalidValueError(ValueError):
         self.hint = hint
 
 
-def _number(text: str) -> str:
+def checked_number(text: str) -> str:
     if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?", text):
         raise InvalidValueError(f"'{text}' is not a number", "Write it like 37, 0.75 or 1e-4.")
     return text
@@ -33,7 +34,7 @@ def _number(text: str) -> str:
 def _share(value: object) -> object:
     if isinstance(value, str):
         percent = value.endswith("%")
-        return Decimal(_number(value.removesuffix("%").strip())) / (100 if percent else 1)
+        return Decimal(checked_number(value.removesuffix("%").strip())) / (100 if percent else 1)
     return value
 
 
@@ -92,9 +93,18 @@ def _word(text: str) -> str:
     return text
 
 
+def _matching(pattern: str, what: str, hint: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise InvalidValueError(f"'{text}' is not {what}", hint)
+        return text
+
+    return AfterValidator(check)
+
+
 _NUMERIC = WithJsonSchema({"type": ["number", "string"]})
 _SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
-Number = Annotated[str, AfterValidator(_number), _NUMERIC]
+Number = Annotated[str, AfterValidator(checked_number), _NUMERIC]
 Share = Annotated[
     Decimal, BeforeValidator(_share), Field(ge=0), AfterValidator(_below_one), _NUMERIC
 ]
@@ -104,6 +114,12 @@ Memory = Annotated[int, BeforeValidator(_bytes), _NUMERIC]
 Name = Annotated[str, AfterValidator(_name)]
 Word = Annotated[str, AfterValidator(_word)]
 Text = Annotated[str, Field(min_length=1), AfterValidator(_not_blank), _SCALAR]
+AnyText = Annotated[str, _SCALAR]
+Package = Annotated[str, _matching(r"[a-z0-9][\w.+:=~*/-]*", "a package", "List one a line.")]
+Variable = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "a variable", "Use A-Z, 0-9 and _.")]
+Separator = Annotated[
+    str, _matching(r"[^\w\r\n.+\\-]{1,4}", "a separator", 'Write it like "," or " ", in quotes.')
+]
 
 
 class Spec(BaseModel):
@@ -112,25 +128,46 @@ class Spec(BaseModel):
     )
 
 
-class PortSpec(Spec):
-    """implementations/<port>/port.yaml"""
+class DependenciesSpec(Spec):
+    """A layer of the image, made with a network and keyed by content."""
 
-    run: Text
-    """Runs one case under `sh -ec`. {data} becomes the quoted path of the case's file."""
+    apt: list[Package] = []
+    """Debian packages."""
+    files: list[Text] = []
+    """What `run` needs, such as a lock file, at the paths that it will have later."""
+    run: Text | None = None
+    """Fetches what `build` and `run` need, such as `cargo fetch` or `pip install`."""
+
+
+class VariantSpec(Spec):
+    """Keys that take the place of the port's own. `env` adds to the port's."""
+
+    run: Text | None = None
     name: Text | None = None
     """The language as people write it, such as C++."""
     version: Text | None = None
     """A command whose first line of output is recorded with the results."""
     build: Text | None = None
-    """Compiles the program, once for each problem."""
+    """Compiles the program."""
     setup: Text | None = None
-    """Runs once before the cases, for example to start a database server."""
+    """Prepares for a case, for example by starting a database server."""
     toolchain: Text | None = None
-    """Use that port's Dockerfile."""
+    """A port of this suite that has its own image, or else a stock toolchain."""
     image: Text | None = None
     """Use this existing image."""
+    dockerfile: Text | None = None
+    """Build the image from this file."""
+    dependencies: DependenciesSpec | None = None
+    sources: list[Text] | None = None
+    """Files, folders and globs, copied under the same relative paths."""
+    env: dict[Variable, AnyText] = {}
+    """Variables for every command."""
+    problems: Annotated[list[Text], Field(min_length=1)] | None = None
+    """The problems that it takes."""
+    separator: Separator | None = None
+    """What parts the cells of a row, both ways, in place of a tab."""
     timeout: Seconds = 60
-    """Seconds for one case."""
+    """Seconds for one case, or for one row."""
     build_timeout: Seconds | None = None
     """Seconds for `build`, and for `setup`. By default five times `timeout`, and at least 30."""
     memory: Memory = 2 * 2**30
@@ -138,21 +175,43 @@ class PortSpec(Spec):
     cases: Annotated[list[Text], Field(min_length=1)] | None = None
     """Run these `problem/case` names alone, and never generated or user data."""
     known_failures: dict[str, Text] = {}
-    """`problem/case: reason` for each case that must still fail."""
+    """`problem/case: reason`, or `problem/case:75,80-82: reason` for rows, that must still fail."""
     min_version: Annotated[str, Field(pattern=r"^\d+(\.\d+)*$"), _NUMERIC] | None = None
     """Host runtime: the oldest version, as `version` prints it, that can run the port."""
     host_check: Text | None = None
     """Host runtime: a command that fails, printing why, where the port cannot run."""
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if self.toolchain and self.image:
-            raise InvalidValueError("both 'toolchain' and 'image' are set", "Keep one of them.")
-        if self.min_version and not self.version:
-            raise InvalidValueError(
-                "'min_version' needs 'version'", "Add the command that prints it."
-            )
+    def _one_image(self) -> Self:
+        if len(keys := [key for key in IMAGE_KEYS if getattr(self, key)]) > 1:
+            raise InvalidValueError(f"both '{keys[0]}' and '{keys[1]}' are set", "Keep one of them.")
         return self
+
+
+class PortSpec(VariantSpec):
+    """implementations/<port>/port.yaml, or an entry under `ports` in conform.yaml"""
+
+    run: Text
+    """Runs one case under `sh -ec`. It may hold {data}, {args} and {problem}."""
+    variants: dict[Name, VariantSpec] = {}
+    """Each runs as PORT@NAME, beside the port."""
+
+    def variant(self, name: str) -> "PortSpec":
+        variant = self.variants[name]
+        changes = {key: getattr(variant, key) for key in variant.model_fields_set}
+        if changes.keys() & IMAGE_KEYS:
+            changes = dict.fromkeys(IMAGE_KEYS) | changes
+        own = {"run": variant.run or self.run, "env": self.env | variant.env, "variants": {}}
+        return self.model_copy(update=changes | own)
+
+
+class StockSpec(Spec):
+    """toolchain.yaml: how a bundled language builds and runs any one file, called {source}."""
+
+    suffixes: Annotated[list[Text], Field(min_length=1)]
+    build: Text | None = None
+    setup: Text | None = None
+    run: Text
 
 
 class ToleranceSpec(Spec):
@@ -164,69 +223,135 @@ class ToleranceSpec(Spec):
     """By default 0."""
 
 
+_VALUE = {"type": ["string", "number", "boolean"]}
+Value = Annotated[str | list[str], WithJsonSchema({"anyOf": [_VALUE, {"items": _VALUE, "type": "array"}]})]
+
+
 class MetricSpec(Spec):
-    value: Number
-    """A whole number must match exactly."""
+    value: Value
+    """A whole number must match exactly, unless its output is declared a `number`."""
     tolerance: ToleranceSpec | None = None
     """Replaces the problem's tolerance, whole, for this metric in this case."""
-
-    @model_validator(mode="after")
-    def _not_whole(self) -> Self:
-        if self.tolerance and self.value.lstrip("+-").isdigit():
-            raise InvalidValueError(
-                "a whole number must match exactly",
-                f"Write {self.value}.0 to give it a tolerance.",
-            )
-        return self
 
 
 Metric = Annotated[
     MetricSpec,
     BeforeValidator(
-        lambda given: {"value": given} if isinstance(given, str) else given,
-        json_schema_input_type=Number | MetricSpec,
+        lambda given: {"value": given} if isinstance(given, str | list) else given,
+        json_schema_input_type=Value | MetricSpec,
     ),
 ]
 
 
 class CaseSpec(Spec):
-    data: Text
-    """The input file, under data/<problem>/."""
+    data: Text | None = None
+    """The input: a file or a folder."""
+    args: list[AnyText] = []
+    """What {args} stands for."""
+    vectors: Text | None = None
+    """A table in which each row is a test."""
+    columns: Annotated[list[Text], Field(min_length=1)] | None = None
+    """The columns of a table of vectors that has no header, with _ for a spare one."""
     about: Text | None = None
     """What the case is there to catch."""
     published: bool = False
     """The metrics come from outside, so `conform expect` never rewrites them."""
+    fails: bool = False
+    """The program must refuse this input, with a failing status of its own choice."""
     metrics: dict[Word, Metric] | None = None
     """The expected value of each metric."""
+    output: Text | None = None
+    """In place of metrics: a file with all that must be printed, compared word by word."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        others = [key for key in ("data", "args", "fails", "metrics", "output") if getattr(self, key)]
+        if self.vectors and others:
+            raise InvalidValueError(f"a case of vectors has no '{others[0]}'", "Remove it.")
+        if self.columns and not self.vectors:
+            raise InvalidValueError("'columns' needs 'vectors'", "Name the table.")
+        if len(answers := [key for key in others if key not in ("data", "args")]) > 1:
+            raise InvalidValueError(f"both '{answers[0]}' and '{answers[1]}' are set", "Keep one.")
+        if not (self.data or self.vectors or "args" in self.model_fields_set):
+            raise InvalidValueError("it has no input", "Add `data:`, `args:` or `vectors:`.")
+        return self
+
+
+ValueType = Literal["number", "integer", "text", "boolean"]
 
 
 class ColumnSpec(Spec):
-    type: Literal["number", "integer", "text"] = "text"
+    type: ValueType = "text"
     words: Annotated[list[Text], Field(min_length=1)] | None = None
     """The only values allowed, matched in any letter case."""
     min: Number | None = None
     max: Number | None = None
     decimals: Annotated[int, Field(ge=0, le=400)] | None = None
-    """Numbers with more decimals are rounded to this many."""
+    """A table's numbers are rounded to this many, and `fuzz` draws no more."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.type in ("number", "integer") and not self.words
 
     @model_validator(mode="after")
     def _limits_need_numbers(self) -> Self:
-        if self.type == "text" and (self.min or self.max or self.decimals is not None):
-            raise InvalidValueError(
-                "only numbers have a min, max or decimals", "Add `type: number`."
-            )
+        if self.type in ("text", "boolean") and (self.min or self.max or self.decimals is not None):
+            raise InvalidValueError("only numbers have a min, max or decimals", "Add `type: number`.")
+        if self.min and self.max and Decimal(self.min) > Decimal(self.max):
+            raise InvalidValueError("min is above max", "Swap them.")
         return self
 
 
+class OutputSpec(ColumnSpec):
+    type: ValueType = "number"
+    tolerance: ToleranceSpec | None = None
+    """Replaces the problem's tolerance, whole, for this output."""
+    modulo: Annotated[Amount, Field(gt=0)] | None = None
+    """Values this far apart are the same, such as 360 for a bearing."""
+
+    @model_validator(mode="after")
+    def _tolerance_needs_a_number(self) -> Self:
+        if (self.tolerance and self.type != "number") or (self.modulo and not self.is_numeric):
+            raise InvalidValueError(f"{self.type} is compared exactly", "Use `type: number`.")
+        return self
+
+
+def _type_alone(given: object) -> object:
+    return {"type": given} if isinstance(given, str) else given
+
+
+Column = Annotated[
+    ColumnSpec, BeforeValidator(_type_alone, json_schema_input_type=ValueType | ColumnSpec)
+]
+Output = Annotated[
+    OutputSpec, BeforeValidator(_type_alone, json_schema_input_type=ValueType | OutputSpec)
+]
+
+
 class TableSpec(Spec):
-    columns: Annotated[dict[Name, ColumnSpec], Field(min_length=1)]
+    columns: Annotated[dict[Name, Column], Field(min_length=1)]
     max_rows: Annotated[int, Field(gt=0)] = 100_000
 
 
 class ProblemSpec(Spec):
-    """expected/<problem>/expected.yaml"""
+    """expected/<problem>/expected.yaml, or an entry under `problems` in conform.yaml"""
 
-    cases: Annotated[dict[Name, CaseSpec], Field(min_length=1)]
+    cases: dict[Name, CaseSpec] = {}
     tolerance: ToleranceSpec = ToleranceSpec.model_construct()
     table: TableSpec | None = None
     """With this, data files are read as people save them and ports get one plain form."""
+    inputs: dict[Name, Column] = {}
+    """The cells of a row of vectors, in the order in which programs get them."""
+    outputs: dict[Word, Output] = {}
+    """The type of each metric; for vectors, in the order in which programs print them."""
+    refusal: AnyText = "error"
+    """In the first output's cell, this word means that the row must be refused."""
+    reference: Text | None = None
+    """The port, or the Python file, that gives the right answers."""
+
+
+class SuiteSpec(Spec):
+    """conform.yaml"""
+
+    problems: dict[Name, ProblemSpec] = {}
+    ports: dict[Name, PortSpec] = {}

@@ -1,19 +1,31 @@
 """A loaded suite, and the jobs that it is made of."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from harness.model.expectations import Expectation, Tolerance
+from harness.model.expectations import Expectation, Output, Tolerance
 from harness.model.inputs import Input
-from harness.model.spec import TableSpec
+from harness.model.spec import ColumnSpec, TableSpec
 from harness.model.target import Program, Target
 from harness.support.errors import SuiteError
-from harness.support.files import digest
+from harness.support.files import digest, digest_file
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 
 @dataclass(frozen=True, slots=True)
+class Transcript:
+    """All that a program must print, compared word by word."""
+
+    text: str
+    path: Path | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Case:
     name: str
     input: Input
@@ -22,18 +34,50 @@ class Case:
     published: bool = False
     stored: bool = True
     """False for generated and user data."""
+    fails: bool = False
+    transcript: Transcript | None = None
+    batches: Callable[[], Sequence["Case"]] | None = None
+    """For a table of vectors: reads it, once, into cases that each hold some of its rows."""
+    rows: Callable[[], "DataFrame"] | None = None
+    """For such a batch: see model/rows.py."""
+    columns: tuple[str, ...] = ()
+    """For a table of vectors that has no header."""
+
+    @property
+    def parts(self) -> Sequence["Case"]:
+        """What is run for it."""
+        return self.batches() if self.batches else [self]
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     name: str
     file: Path
-    """Where its cases are written."""
+    keys: tuple[str, ...]
+    """Where in that file it is written."""
+    data_folder: Path
+    """Where the paths of its data start."""
     readme: Path
-    reference: Path | None
+    reference: Path | str | None
+    """A Python file, or the name of a port."""
     tolerance: Tolerance
     table: TableSpec | None
+    inputs: Mapping[str, ColumnSpec]
+    outputs: Mapping[str, Output]
+    refusal: str
     cases: Mapping[str, Case]
+
+    def output(self, name: str) -> Output:
+        return self.outputs.get(name) or Output(name, None, self.tolerance)
+
+    def fingerprint(self, case: Case) -> str:
+        if case.batches:
+            layout = list(self.inputs), list(self.outputs.values()), self.refusal, case.columns
+            return digest(self.name, case.name, digest_file(case.input.path), layout)
+        if case.fails or case.transcript or case.input.args or case.input.files:
+            rest = case.expected, case.fails, case.transcript and case.transcript.text
+            return digest(self.name, case.name, case.input.digest, rest)
+        return digest(self.name, case.name, case.input.read(), case.expected)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -64,6 +108,10 @@ class Job:
         return listed and self.problem.name in self.target.programs
 
     @property
+    def known_rows(self) -> Mapping[range, str]:
+        return self.target.known_rows.get(self.title, {}) if self.case.stored else {}
+
+    @property
     def known_failure(self) -> str | None:
         return self.target.spec.known_failures.get(self.title) if self.case.stored else None
 
@@ -89,7 +137,7 @@ class Suite:
         """Identifies the cases and what is expected of them, whichever ports ran."""
         return digest(
             *(
-                digest(problem.name, case.name, case.input.read(), case.expected)
+                problem.fingerprint(case)
                 for problem in self.problems.values()
                 for case in problem.cases.values()
             )

@@ -1,12 +1,15 @@
 """What is run: a toolchain, sources and commands."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from harness.model.spec import PortSpec
 from harness.support.files import File, digest, digest_files
+
+FETCHED = "/opt/conform-fetched"
+"""Where an image keeps what `dependencies.run` left in the program's folder and its home."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,13 @@ class Recipe:
 
     path: Path
     files: tuple[File, ...]
+    parent: "Recipe | str | None" = None
+    """What `BASE` stands for, if it is not the base image."""
+
+    @cached_property
+    def digest(self) -> str:
+        parent = self.parent.digest if isinstance(self.parent, Recipe) else self.parent
+        return digest(digest_files(self.files), parent)
 
     def steps(self) -> Iterator[tuple[int, str]]:
         """Each instruction on one line, with the number of the line it starts on."""
@@ -51,17 +61,25 @@ class Target:
     """How to build the image, or the name of an existing one."""
     programs: Mapping[str, Program]
     """By problem."""
+    patterns: tuple[Path, ...] = ()
+    """The paths and globs that its files were chosen by."""
+    paths: frozenset[Path] = frozenset()
+    """Those files."""
+    dependency_files: tuple[File, ...] = ()
+    known_rows: Mapping[str, Mapping[range, str]] = field(default_factory=dict)
+    """By `problem/case`: the lines that must still fail, and why."""
     excuses_all: bool = False
     """Its known failures cover every case that it takes, and so excuse nothing."""
 
     @property
     def title(self) -> str:
-        return self.spec.name or self.name
+        port, _, variant = self.name.partition("@")
+        return f"{self.spec.name or port} ({variant})" if variant else self.spec.name or port
 
     @cached_property
     def fingerprint(self) -> str:
         """Identifies its settings and files, on any machine."""
         toolchain = self.toolchain
-        image = toolchain if isinstance(toolchain, str) else digest_files(toolchain.files)
+        image = toolchain if isinstance(toolchain, str) else toolchain.digest
         programs = {name: program.digest for name, program in self.programs.items()}
         return digest(self.spec.model_dump(exclude_defaults=True), image, programs)[:16]

@@ -1,28 +1,25 @@
-"""Loads a problem's reference.py and calls it, so that its faults read as faults of the suite."""
+"""A problem's reference.py as an oracle."""
 
-import math
 import numbers
 import random
-import sys
-import traceback
-import types
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from harness.model import Case, Expectation, Input, Number, Problem, Tolerance
-from harness.model.numbers import within
-from harness.reference import Data, Metrics, Mistake, Picture, Solver, Unsuitable
-from harness.suite.table import plain_table
+from harness.model import Case, Expectation, Input, Items, Number, Output, Problem
+from harness.oracle.interface import Answer, as_printed, expectations
+from harness.oracle.script import GUIDE, Script
+from harness.reference import Data, Mistake, Picture, Solver, Unsuitable
+from harness.suite.tables.plain import plain_table
 from harness.support.errors import DataError, SuiteError
-from harness.support.files import digest, display_path
+from harness.support.files import display_path
 
 # Right ways of computing must agree this much better than the tolerance asks.
 STABILITY_MARGIN = 20
-GUIDE = "`python -m pydoc harness.reference` shows what a reference defines."
-LEAST_DIGITS = 6
+_PYTHON_TYPES = {"number": float, "integer": int, "text": str, "boolean": "true".__eq__}
 
 
 class UnstableError(DataError):
@@ -31,168 +28,177 @@ class UnstableError(DataError):
 
 @lru_cache(maxsize=32)
 def reference_of(problem: Problem) -> "Reference":
-    if problem.reference is None:
+    if not isinstance(problem.reference, Path):
         raise SuiteError(f"{problem.name} has no reference.py", GUIDE)
-    return Reference(problem, problem.reference)
+    return Reference(problem, Script(problem.reference, problem.readme))
 
 
 class Reference:
-    def __init__(self, problem: Problem, path: Path) -> None:
-        self.problem, self.path = problem, path
-        # Compiled afresh: Python's own cache goes by time stamps, and would litter the suite.
-        self._module = types.ModuleType(f"conform_reference_{digest(self.path)[:8]}")
-        self._module.__file__ = str(self.path)
-        sys.modules[self._module.__name__] = self._module
-        self._neighbours: dict[str, types.ModuleType] = {}
-        self.last_failure = ""
-        with self._calling():
-            exec(compile(self.path.read_bytes(), self.path, "exec"), self._module.__dict__)
+    def __init__(self, problem: Problem, script: Script) -> None:
+        self.problem, self.script, self._module = problem, script, script.module
+        with script.calling():
             self.mistakes: list[Mistake] = list(getattr(self._module, "MISTAKES", ()))
             self._twins: list[Solver] = list(getattr(self._module, "TWINS", ()))
             ids = [mistake.id for mistake in self.mistakes]
         if repeated := [name for name in ids if ids.count(name) > 1]:
-            raise SuiteError(
-                f"{display_path(self.path)}: the id '{repeated[0]}' is repeated", GUIDE
-            )
-        self._require("solve")
-        self._answers: dict[tuple[str, str], Metrics | None] = {}
+            raise SuiteError(f"{display_path(script.path)}: the id '{repeated[0]}' is repeated", GUIDE)
+        script.require("solve")
+        self.last_failure = ""
+        self._mistaken: dict[tuple[str, str], Answer | None] = {}
 
-    def defines(self, name: str) -> bool:
-        return callable(getattr(self._module, name, None))
-
-    def solve(self, given: Input) -> Metrics:
-        with self._calling():
-            if self.defines("check"):
-                self._module.check(Data(given.read()))
+    def answers(self, cases: Sequence[Case]) -> list[Case | DataError]:
+        found: list[Case | DataError] = []
+        for case in cases:
             try:
-                answer = _plain(self._module.solve(Data(given.read())))
-            except ArithmeticError as error:
-                raise Unsuitable(f"the reference cannot compute it ({error})") from None
-        if broken := [name for name, value in answer.items() if not Decimal(value).is_finite()]:
-            raise UnstableError(f"the method gives no finite '{broken[0]}' on this data")
-        return answer
+                found.append(self.batch(case) if case.rows else replace(case, expected=self._expected(case), transcript=None))
+            except DataError as error:
+                found.append(error)
+        return found
 
-    def mistaken(self, mistake: Mistake, given: Input) -> Metrics | None:
+    def solve(self, given: Input) -> Answer:
+        with self.script.calling():
+            return self._solve(self._data(given))
+
+    def mistaken(self, mistake: Mistake, given: Input) -> Answer | None:
         """What a port with this mistake would print, or None if it would crash."""
-        if (key := (mistake.id, given.digest)) not in self._answers:
-            self._answers[key] = self._attempt(mistake.solve, given)
-        return self._answers[key]
+        if (key := (mistake.id, given.digest)) not in self._mistaken:
+            with self.script.calling():
+                self._mistaken[key] = self._attempt(mistake.solve, self._data(given))
+        return self._mistaken[key]
 
-    def expected(self, given: Input, case: Case | None = None) -> tuple[Expectation, ...]:
-        """The right metrics for data on which every right program would agree."""
-        answer = self.solve(given)
-        own = {metric.name: metric.tolerance for metric in case.expected} if case else {}
-        metrics = []
-        for name, value in answer.items():
-            tolerance = own.get(name, self.problem.tolerance)
-            if tolerance is not self.problem.tolerance and isinstance(value, int):
-                metrics.append(Number(name, f"{value}.0", tolerance))  # or it could have none
-            else:
-                metrics.append(Number(name, spell(value, tolerance), tolerance))
-        for twin in self._twins:
-            if (other := self._attempt(twin, given)) is None:
-                message = f"a twin gives no answer on this data ({self.last_failure})"
-                raise UnstableError(message, "Mend the twin, or look for values of extreme size.")
-            for metric in metrics:
-                margin = metric.allowed / STABILITY_MARGIN
-                theirs = repr(other.get(metric.name, math.nan))
-                if not within(theirs, repr(answer[metric.name]), margin):
-                    raise UnstableError(
-                        f"the method is unstable on this data: '{metric.name}' depends on "
-                        "rounding or on the order of summing, so no port can be judged on it",
-                        "Look for a row on the decision boundary, or values of extreme size.",
-                    )
-        return tuple(metrics)
+    def batch(self, case: Case, mistake: Mistake | None = None) -> Case:
+        """A row with no answer is refused. One on which the twins part is left out."""
+        from harness.model.rows import answered  # polars is slow to import
 
-    def generate(self, rng: random.Random) -> bytes:
-        self._require("generate")
-        with self._calling():
-            content = bytes(self._module.generate(rng).content)
+        answers: list[Answer | None] = []
+        unstable = []
+        with self.script.calling():
+            for index, line in enumerate(case.input.read().decode().split("\n")[:-1]):
+                try:
+                    data = self._row(line)
+                    answer = self._attempt(mistake.solve, data) if mistake else self._solve(data)
+                except Unsuitable:
+                    answer = None
+                if answer and (missing := self.problem.outputs.keys() - answer.keys()):
+                    raise TypeError(f"a solver gives no '{min(missing)}'")
+                if answer and not (mistake or case.stored) and self._unstable(data, self._expectations(case, answer)):
+                    unstable.append(index)
+                answers.append(answer)
+        return answered(self.problem, case, answers, unstable)
+
+    def generate(self, rng: random.Random) -> tuple[bytes, tuple[str, ...]]:
+        """A file and arguments."""
+        with self.script.calling():
+            data = self._module.generate(rng)
+            content, args = bytes(data.content), tuple(map(str, data.args))
         try:
-            return plain_table(content, self.problem.table) if self.problem.table else content
+            return plain_table(content, self.problem.table) if self.problem.table else content, args
         except DataError as error:
-            message = f"{display_path(self.path)}: generate made a wrong table: {error.message}"
+            message = f"{display_path(self.script.path)}: generate made a wrong table: {error.message}"
             raise SuiteError(message, error.hint) from None
 
     def pictures(self, given: Input) -> list[Picture]:
-        with self._calling():
-            return (
-                list(self._module.pictures(Data(given.read()))) if self.defines("pictures") else []
-            )
+        if not self.script.defines("pictures"):
+            return []
+        with self.script.calling():
+            return list(self._module.pictures(self._data(given)))
 
-    def _require(self, name: str) -> None:
-        if not self.defines(name):
-            raise SuiteError(f"{display_path(self.path)} defines no `{name}`", GUIDE)
+    def _expected(self, case: Case) -> tuple[Expectation, ...]:
+        expected = self._expectations(case, self.solve(case.input))
+        foreseen = {each.name for each in case.expected if not _is_finite(each)} | self.problem.outputs.keys()
+        if broken := [each.name for each in expected if not _is_finite(each) and each.name not in foreseen]:
+            hint = "If that is the right answer, declare it under `outputs`."
+            raise UnstableError(f"the method gives no finite '{broken[0]}' on this data", hint)
+        with self.script.calling():
+            why = self._unstable(self._data(case.input), expected) if self._twins else None
+        if why:
+            raise UnstableError(why, "Look for a row on the decision boundary, or values of extreme size.")
+        return expected
 
-    def _attempt(self, solver: Solver, given: Input) -> Metrics | None:
-        with self._calling():
-            try:
-                return _plain(solver(Data(given.read())))
-            except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
-                self.last_failure = self._describe(error)
-                return None
+    def _expectations(self, case: Case, answer: Answer) -> tuple[Expectation, ...]:
+        return expectations(self.problem, case, answer) if self._twins or not case.rows else ()
 
-    @contextmanager
-    def _calling(self) -> Iterator[None]:
+    def _unstable(self, data: Data, expected: Sequence[Expectation]) -> str | None:
+        for twin in self._twins:
+            if (other := self._attempt(twin, replace(data))) is None:
+                return f"a twin gives no answer on this data ({self.last_failure})"
+            for each in expected:
+                if each.name not in other or not _tightened(each).matches(as_printed(other[each.name])):
+                    return (
+                        f"the method is unstable on this data: '{each.name}' depends on "
+                        "rounding or on the order of summing, so no port can be judged on it"
+                    )
+        return None
+
+    def _solve(self, data: Data) -> Answer:
+        if self.script.defines("check"):
+            self._module.check(replace(data))
         try:
-            with _importing_from(self.path.parent, self._neighbours):
-                yield
-        except Unsuitable as error:
-            raise DataError(str(error), f"See {display_path(self.problem.readme)}.") from None
-        except (Exception, SystemExit) as error:
-            raise SuiteError(self._describe(error), GUIDE) from None
+            return self._answer(self._module.solve(data))
+        except ArithmeticError as error:
+            raise Unsuitable(f"the reference cannot compute it ({error})") from None
 
-    def _describe(self, error: BaseException) -> str:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).is_relative_to(self.path.parent)]
-        place = (
-            f"{display_path(Path(own[-1].filename))}:{own[-1].lineno}"
-            if own
-            else display_path(self.path)
-        )
-        return f"{place}: {type(error).__name__}: {error}"
+    def _attempt(self, solver: Solver, data: Data) -> Answer | None:
+        try:
+            return self._answer(solver(data))
+        except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
+            self.last_failure = self.script.describe(error)
+            return None
 
+    def _data(self, given: Input) -> Data:
+        if given.rows:
+            return self._row(given.read().decode().removesuffix("\n"))
+        if given.files is None:
+            return Data(given.read(), given.args)
+        return Data(b"", given.args, {f.path: f.content for f in given.files if not f.is_folder})
 
-@contextmanager
-def _importing_from(folder: Path, modules: dict[str, types.ModuleType]) -> Iterator[None]:
-    """Modules beside a reference are its own: another problem's may have the same names."""
-    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.modules.update(modules)
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = wrote_bytecode
-        sys.path.remove(str(folder))
-        for name in sys.modules.keys() - before:
-            module = sys.modules[name]
-            places = [getattr(module, "__file__", None), *vars(module).get("__path__", ())]
-            if any(place and Path(place).is_relative_to(folder) for place in places):
-                modules[name] = sys.modules.pop(name)
+    def _row(self, line: str) -> Data:
+        specs = self.problem.inputs
+        cells = dict(zip(specs, line.split("\t"), strict=True))
+        try:
+            inputs = {name: _PYTHON_TYPES[specs[name].type](cell) for name, cell in cells.items()}  # type: ignore[operator]
+        except ValueError as error:
+            raise Unsuitable(str(error)) from None
+        return Data(Data.from_rows([cells]).content, inputs=inputs)
 
-
-def _plain(answer: Metrics) -> dict[str, int | float]:
-    if not hasattr(answer, "items") or not answer:
-        raise TypeError("a solver must return a dict of metrics")
-    plain: dict[str, int | float] = {}
-    for name, value in answer.items():
-        if str(name).split() != [str(name)] or not str(name).isprintable():
-            raise TypeError(f"the metric {name!r} is not one word")
-        if isinstance(value, numbers.Integral) and abs(int(value)) >= 10**1000:
-            raise TypeError(f"the metric {name!r} has over 1,000 digits")
-        plain[str(name)] = int(value) if isinstance(value, numbers.Integral) else float(value)
-    return plain
+    def _answer(self, metrics: Any) -> Answer:
+        if not hasattr(metrics, "items") or not metrics:
+            raise TypeError("a solver must return a dict of metrics")
+        answer: dict[str, str | list[str]] = {}
+        for key, value in metrics.items():
+            if (name := str(key)).split() != [name] or not name.isprintable():
+                raise TypeError(f"the metric {name!r} is not one word")
+            output = self.problem.output(name)
+            is_list = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1)
+            answer[name] = [_spelling(output, item) for item in value] if is_list else _spelling(output, value)
+        return answer
 
 
-def spell(value: int | float, tolerance: Tolerance) -> str:
-    """Six decimals and six significant digits, or more where rounding would use up tolerance."""
-    if isinstance(value, int):
+def _spelling(output: Output, value: Any) -> str:
+    if output.type == "text":
         return str(value)
-    exact = Decimal(repr(value))
-    if not -9 <= exact.adjusted() < 16:
-        return repr(value)
-    slack = max(tolerance.relative * abs(exact), tolerance.absolute) / 20
-    fewest = max(6, LEAST_DIGITS - 1 - exact.adjusted()) if exact else 6
-    spellings = (f"{exact:z.{decimals}f}" for decimals in range(fewest, 30))
-    return next(text for text in spellings if abs(Decimal(text) - exact) <= slack)
+    if output.type == "boolean":
+        return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        if abs(int(value)) >= 10**1000:
+            raise TypeError(f"the metric {output.name!r} has over 1,000 digits")
+        return str(int(value))
+    if isinstance(value, Decimal) and value.is_finite():
+        return f"{value:f}" if int(value.as_tuple().exponent) < 0 else f"{value:f}.0"
+    return output.read(repr(float(value))) if not abs(float(value)) < 1e308 else repr(float(value))
+
+
+def _is_finite(expectation: Expectation) -> bool:
+    if isinstance(expectation, Items):
+        return all(map(_is_finite, expectation.items))
+    return not isinstance(expectation, Number) or Decimal(expectation.expected).is_finite()
+
+
+def _tightened(expectation: Any) -> Any:
+    if isinstance(expectation, Items):
+        return replace(expectation, items=tuple(map(_tightened, expectation.items)))
+    if not isinstance(expectation, Number):
+        return expectation
+    tolerance = expectation.tolerance
+    tight = replace(tolerance, relative=tolerance.relative / STABILITY_MARGIN, absolute=tolerance.absolute / STABILITY_MARGIN)
+    return replace(expectation, tolerance=tight)

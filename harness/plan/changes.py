@@ -1,9 +1,10 @@
 """Which ports a change in git can affect. In doubt, all of them."""
 
+import os
 from pathlib import Path, PurePosixPath
 
 from harness.model import Suite
-from harness.suite.loader import ports_using
+from harness.suite.usage import ports_using
 from harness.support.git import GitError, git
 
 
@@ -16,15 +17,17 @@ def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
     affected: set[str] = set()
     for path in paths:
         if (ports := ports_using(suite, path)) is None:
-            return suite.port_names, f"every port, because {path} changed"
+            return suite.port_names, f"every port, because {os.path.relpath(path, suite.root)} changed"
         affected |= ports
+        if path.is_dir():  # a submodule
+            affected |= {n for n, p in suite.ports.items() if any(path in own.parents for own in p.paths)}
     names = [name for name in suite.port_names if name in affected or name in suite.broken]
     return names, f"{len(names)} of {len(suite.port_names)} ports can be affected by the change"
 
 
-def _changed_paths(root: Path, since: str) -> list[PurePosixPath]:
+def _changed_paths(root: Path, since: str) -> list[Path]:
     """Since the branch left `since`, unsaved work included. A rename counts at both ends."""
-    inside = git(root, "rev-parse", "--show-prefix").strip()
+    top = Path(git(root, "rev-parse", "--show-toplevel").removesuffix("\n"))
     try:
         fork = git(root, "merge-base", "--end-of-options", since, "HEAD").strip()
     except GitError:
@@ -33,8 +36,4 @@ def _changed_paths(root: Path, since: str) -> list[PurePosixPath]:
         raise GitError(f"{where} has no history in common with '{since}'") from None
     names = git(root, "diff", "--name-only", "--no-renames", "--no-relative", "-z", fork, "--")
     names += git(root, "ls-files", "--others", "--exclude-standard", "--full-name", "-z")
-    return [
-        PurePosixPath(name.removeprefix(inside) if name.startswith(inside) else f"/{name}")
-        for name in names.split("\0")
-        if name
-    ]
+    return [top / name for name in names.split("\0") if name]

@@ -1,5 +1,8 @@
 """Selects the jobs of a run. A selection that matches nothing is an error, never a pass."""
 
+import re
+from pathlib import Path
+from harness.suite.problems import read_input, vector_case
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -33,6 +36,20 @@ def stored_cases(problems: Sequence[Problem], names: Collection[str]) -> list[tu
         for title, (problem, case) in every.items()
         if not names or title in names or case.name in names
     ]
+
+
+def own_data(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
+    """The user's own file as a case: a table of vectors, if the problem has `inputs`."""
+    if len(problems) != 1:
+        hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
+        raise UsageError("--data needs to know which problem the file is for", hint)
+    problem, path = problems[0], path.absolute()
+    name = re.sub(r"[^\w.+-]", "_", path.stem)
+    if name in problem.cases:  # its result must not pass for that case's
+        name += "@data"
+    if problem.inputs and path.is_file():
+        return problem, vector_case(problem, name, path, stored=False)
+    return problem, Case(name, read_input(path, problem.table), (), stored=False)
 
 
 @dataclass(frozen=True)
@@ -87,6 +104,8 @@ def select(
         if (problem.name, case.name) not in taken
         and not any(Job(port, problem, case).is_taken for port in suite.ports.values())
     )
+    if caseless := [name for name, problem in suite.problems.items() if not problem.cases and name not in problems]:
+        left_out += [] if problems_named else [f"{listing(caseless)}, for having no cases"]
     if not suite.broken and (names := list(dict.fromkeys(untaken))):
         left_out.append(f"{listing(names)}, which no port takes")
     return Plan(jobs, ports, broken, tuple(left_out))

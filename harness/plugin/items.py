@@ -9,11 +9,11 @@ from typing import Any
 
 import pytest
 
-from harness.model import Job, Progress, Result, Status
+from harness.model import Target, Job, Progress, Result, Status
 from harness.plan.jobs import Plan, select, stored_cases
 from harness.report import failures
 from harness.runtime.interface import Options
-from harness.suite.loader import PORTS, load_suite
+from harness.suite.loader import PORTS, SUITE_FILE, load_suite
 from harness.support.errors import ConformError
 from harness.workflows.check import Checker, open_checker
 
@@ -45,15 +45,15 @@ class Conformance(Progress):
         for argument in typed:
             given, _, test = argument.partition("::")
             path = Path(given).resolve()
-            if path in (self.suite.root, ports):
+            if not test and path in (self.suite.root, ports, self.suite.root / SUITE_FILE):
                 whole = True
-            elif path.is_relative_to(ports):
-                named.add(name := path.relative_to(ports).parts[0])
-                own = [job for job in self.plan.jobs if job.target.file.is_relative_to(path)]
-                found = [job for job in own if test in ("", job.title)]
-                if not found and name not in self.plan.broken:
+            elif path.is_relative_to(ports) or path == self.suite.root / SUITE_FILE:
+                found = [job for job in self.plan.jobs if job.target.file.is_relative_to(path) and _is_named(job, test)]
+                names = {job.target.name for job in found} | self.plan.broken.keys() & {*path.parts, *test.split("::")}
+                if not names:
                     raise pytest.UsageError(f"not found: {argument}")
                 jobs.update(found)
+                named |= names
             else:
                 config.args.append(argument)
         if named and not whole:
@@ -68,7 +68,7 @@ class Conformance(Progress):
                 node = PortFile.from_parent(
                     session,
                     path=port.file,
-                    nodeid=port.file.relative_to(self.suite.root).as_posix(),
+                    nodeid="::".join([port.file.relative_to(self.suite.root).as_posix(), *_inside_file(port)]),
                 )
                 node.plugin, node.jobs = self, jobs
                 items.extend(session.genitems(node))
@@ -107,6 +107,16 @@ class Conformance(Progress):
             session.exitstatus = results.exit()
 
 
+def _inside_file(port: Target) -> list[str]:
+    """A port's tests stand under its name where its file holds other ports too."""
+    return [port.name] if port.file.name == SUITE_FILE or "@" in port.name else []
+
+
+def _is_named(job: Job, test: str) -> bool:
+    wanted = test.split("::") if test else []
+    return [*_inside_file(job.target), job.title][: len(wanted)] == wanted
+
+
 class PortFile(pytest.File):
     plugin: Conformance
     jobs: list[Job]
@@ -130,7 +140,7 @@ class CaseItem(pytest.Item):
         if result.status is Status.KNOWN_FAILURE:
             pytest.xfail(result.message)
         if result.status.failed:
-            lines = [failures.headline(result), *(text for text, _ in failures.details(result))]
+            lines = [failures.headline(failure := failures.Failure(result)), *(text for text, _ in failures.details(failure))]
             pytest.fail("\n  ".join(lines), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -1,44 +1,57 @@
 """The words that every report uses for a failure and for a whole run."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from decimal import Context, Decimal
 from heapq import nlargest
 from typing import Literal, NamedTuple
 
-from harness.model import MetricResult, Result, Results, Status, verdict
-from harness.support.text import clip, count, listing, printable, tail
+from harness.model.results import row_place
+from harness.model import RowResult, VectorResults, MetricResult, Result, Results, Status, verdict
+from harness.support.text import clip, count, listing, printable, shown_value, tail
 
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
-_ROUGH = Context(prec=6, traps=[])
+SHOWN_ROWS = 5
+_ROUGH, _WIDE = Context(prec=6, traps=[]), Context(prec=60, traps=[])
 
 
 def error_of(metric: MetricResult) -> Decimal | None:
-    """|actual - expected|, where both are finite."""
-    if metric.actual is None:
+    """|actual - expected|, where both are finite numbers."""
+    if metric.actual is None or metric.kind != "number":
         return None
-    error = _ROUGH.subtract(Decimal(metric.actual, _ROUGH), Decimal(metric.expected, _ROUGH))
-    return error.copy_abs() if error.is_finite() else None
+    error = _WIDE.subtract(Decimal(metric.actual, _ROUGH), Decimal(metric.expected, _ROUGH))
+    if metric.modulo:
+        error = _WIDE.remainder_near(error, Decimal(metric.modulo, _ROUGH))
+    return _ROUGH.abs(error) if error.is_finite() else None
 
 
 def relative_error(metric: MetricResult) -> str:
-    error, expected = error_of(metric), Decimal(metric.expected, _ROUGH)
-    if error is None:
+    if (error := error_of(metric)) is None:
         return "not finite"
-    if not expected:
+    if not Decimal(metric.expected, _ROUGH):
         return f"{float(error):.1e} absolute"
-    return f"{float(_ROUGH.divide(error, abs(expected))):.1e}"
+    return f"{float(_severity(metric)):.1e}"
 
 
 def _severity(metric: MetricResult) -> Decimal:
-    error, expected = error_of(metric), Decimal(metric.expected, _ROUGH)
-    return Decimal("inf") if error is None else _ROUGH.divide(error, abs(expected) or Decimal(1))
+    if (error := error_of(metric)) is None:
+        return Decimal("inf")
+    return _ROUGH.divide(error, abs(Decimal(metric.expected, _ROUGH)) or Decimal(1))
 
 
-def headline(result: Result) -> str:
+class Failure(NamedTuple):
+    result: Result
+    cases: Sequence[str] = ()
+    """The port's other cases of the problem that have this status."""
+    ports: Sequence[str] = ()
+    """Other ports that fail in just this way."""
+
+
+def headline(failure: Failure) -> str:
+    result = failure.result
     case = "" if result.status is Status.BUILD_FAILED else f"/{result.case}"
-    return f"{result.port} {result.problem}{case}: {result.status}"
+    return f"{listing([result.port, *failure.ports], 6)} {result.problem}{case}: {result.status}"
 
 
 class Detail(NamedTuple):
@@ -46,32 +59,62 @@ class Detail(NamedTuple):
     kind: Literal["fact", "cause", "aside"] = "fact"
 
 
-def details(result: Result, others: Sequence[str] = ()) -> list[Detail]:
+def details(failure: Failure, brief: bool = False) -> list[Detail]:
     """Why it failed, and what to do next."""
-    facts = [result.message]
+    result, facts = failure.result, [failure.result.message]
     wrong = [metric for metric in result.metrics if not metric.ok]
+    if result.vectors:
+        facts += _rows(result.vectors, 1 if brief else SHOWN_ROWS)
     if result.status is Status.MISMATCH and wrong:
-        worst = wrong if len(wrong) <= SHOWN_METRICS else nlargest(10, wrong, key=_severity)
-        rows = [(m.name, m.expected, clip(m.actual or "", 24), relative_error(m)) for m in worst]
-        facts += _columns([("metric", "expected", "actual", "relative error"), *rows])
-        if len(wrong) > len(worst):
-            facts.append(f"those are the worst {len(worst)} of {count(len(wrong), 'wrong metric')}")
+        facts += [] if brief else _metrics(wrong)
     elif result.log:
-        facts += [f"│ {line}" for line in tail(result.log, SHOWN_LOG_LINES).split("\n")]
+        facts += [f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")]
     lines = [Detail(fact) for fact in facts]
-    lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations[:8]]
+    lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations]
+    if brief:
+        return lines
     if result.log_file and result.status is not Status.MISMATCH:
         lines.append(Detail(f"full log: {result.log_file}"))
     if result.repeat:
         lines.append(Detail(f"repeat: {result.repeat}"))
-    if others:
-        also = f"also on {count(len(others), 'other case')}: {listing(others, 6)}"
+    if result.waiver:
+        lines.append(Detail(f"to excuse them, put under known_failures:  {result.waiver}: WHY"))
+    if failure.cases:
+        also = f"also on {count(len(failure.cases), 'other case')}: {listing(failure.cases, 6)}"
         lines.append(Detail(also, "aside"))
     return lines
 
 
-def as_text(result: Result, others: Sequence[str] = ()) -> str:
-    return printable("\n".join(detail.text for detail in details(result, others)))
+def as_text(failure: Failure) -> str:
+    return printable("\n".join(detail.text for detail in details(failure)))
+
+
+def describe_row(vectors: VectorResults, row: RowResult) -> str:
+    return f"{row_place(vectors.file, row.line, row.inputs.values())}: {row.message}"
+
+
+def _rows(vectors: VectorResults, most: int) -> list[str]:
+    shown = vectors.rows[:most]
+    lines = [describe_row(vectors, row) for row in shown]
+    if vectors.worst and vectors.worst not in shown and most > 1:
+        lines.append(f"the worst: {describe_row(vectors, vectors.worst)}")
+    return lines
+
+
+def _metrics(wrong: list[MetricResult]) -> list[str]:
+    worst = wrong
+    if len(wrong) > SHOWN_METRICS:
+        worst = list(dict.fromkeys([*wrong[:3], *nlargest(7, wrong, key=_severity)]))
+    numbers = [(m.name, clip(m.expected, 24), clip(m.actual or "", 24), relative_error(m)) for m in worst if m.kind == "number"]
+    lines = _columns([("metric", "expected", "actual", "relative error"), *numbers]) if numbers else []
+    for metric in worst:
+        if metric.kind == "list":
+            lines.append(f"{metric.name}: {metric.note}")
+        elif metric.kind == "text":
+            lines.append(f"{metric.name} is {shown_value(metric.actual or '')}, expected {shown_value(metric.expected)}")
+    if len(wrong) > len(worst):
+        lines.append(f"those are the first and the worst of {count(len(wrong), 'wrong metric')}")
+    return lines
 
 
 def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
@@ -79,17 +122,38 @@ def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
     return [f"{n:<{name}}  {e:>{expected}}  {a:>{actual}}  {r:>{error}}" for n, e, a, r in rows]
 
 
-def distinct_failures(results: Iterable[Result]) -> list[tuple[Result, list[str]]]:
-    """One failure for each port, problem and status, with the other cases that failed so."""
+def distinct_failures(results: Iterable[Result]) -> list[Failure]:
+    """One for each port, problem and status; and one for all ports that share it."""
     groups: dict[tuple[str, str, Status], list[Result]] = {}
     for result in results:
         if result.status.failed:
             groups.setdefault((result.port, result.problem, result.status), []).append(result)
-    firsts = [(next((r for r in group if r.repeat), group[0]), group) for group in groups.values()]
-    return [
-        (first, [r.case for r in group if r is not first and r.status is not Status.BUILD_FAILED])
-        for first, group in firsts
-    ]
+    shared: dict[Hashable, Failure] = {}
+    for group in groups.values():
+        first = next((result for result in group if result.repeat), group[0])
+        if (key := tuple(map(signature, group))) in shared:
+            shared[key] = shared[key]._replace(ports=[*shared[key].ports, first.port])
+        else:
+            others = [r.case for r in group if r is not first and r.status is not Status.BUILD_FAILED]
+            shared[key] = Failure(first, others)
+    return list(shared.values())
+
+
+def signature(result: Result) -> Hashable:
+    """Equal for two ports that give the same wrong answer, however they spell it."""
+    if result.status is Status.PASS:
+        return result.problem, result.case
+    answers: list[object] = [_rough(metric.actual) for metric in result.metrics if not metric.ok]
+    if vectors := result.vectors:
+        answers += [vectors.failed, vectors.lines]
+        answers += [(row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows]
+    log = "" if result.status is Status.MISMATCH else result.log
+    return result.problem, result.case, result.status, result.message, log, tuple(answers)
+
+
+def _rough(text: str | None) -> str | None:
+    number = Decimal(text or "", _ROUGH)
+    return f"{_ROUGH.normalize(number):.4e}" if number.is_finite() and "." in str(text) else text
 
 
 def summary(results: Results) -> tuple[str, str]:
@@ -102,6 +166,8 @@ def summary(results: Results) -> tuple[str, str]:
         parts.append(f"{failed:,} failed")
     if known := statuses[Status.KNOWN_FAILURE]:
         parts.append(count(known, "known failure"))
+    if rows := sum(result.vectors.passed for result in results.results if result.vectors):
+        parts.append(f"{count(rows, 'row')} passed")
     if reused := sum(result.cached for result in results.results):
         parts.append(f"{reused:,} cached")
     ran = len(ports) - skipped

@@ -20,7 +20,7 @@ def junit_xml(results: Results) -> bytes:
                 why = SubElement(case, kind, message=printable(result.message))
                 if result.status.failed:
                     why.set("type", result.status)
-                    why.text = failures.as_text(result)
+                    why.text = failures.as_text(failures.Failure(result))
     if objections := results.objections():
         number = str(len(objections))
         root.attrib |= {"errors": number, "tests": str(len(results.results) + len(objections))}

@@ -26,8 +26,8 @@ def markdown(results: Results) -> str:
         lines.append(_row(_inline(port), *cells, seconds, _inline(version)))
     text = "\n".join(lines) + "\n"
     distinct = failures.distinct_failures(results.results)
-    for index, (result, others) in enumerate(distinct):
-        section = _failure(result, others)
+    for index, failure in enumerate(distinct):
+        section = _failure(failure)
         if len((text + section).encode()) > MAX_BYTES:
             return f"{text}\n{count(len(distinct) - index, 'more failure')} did not fit here.\n"
         text += section
@@ -50,10 +50,10 @@ def _cell(group: list[Result]) -> str:
     )
 
 
-def _failure(result: Result, others: list[str]) -> str:
-    body = failures.as_text(result, others)
+def _failure(failure: failures.Failure) -> str:
+    body = failures.as_text(failure)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"\n### {_inline(failures.headline(result))}\n\n{fence}text\n{body}\n{fence}\n"
+    return f"\n### {_inline(failures.headline(failure))}\n\n{fence}text\n{body}\n{fence}\n"
 
 
 def _inline(text: str) -> str:

@@ -4,12 +4,13 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.model import Audit, Recipe, Result, Results, Status, Suite, verdict
+from harness.model import Case, Audit, Recipe, Result, Results, Status, Suite, verdict
 from harness.report import failures
 from harness.report.terminal import Piece, Terminal
 from harness.support.text import clip, count, listing
 
 SHOWN_KNOWN_FAILURES = 20
+SHOWN_IN_FULL = 4
 MARKS = {
     Status.PASS: ("✓", "green"),
     Status.MISMATCH: ("✗", "bold red"),
@@ -25,18 +26,11 @@ MARKS = {
 
 def show_results(terminal: Terminal, results: Results, seconds: float | None = None) -> None:
     _show_grid(terminal, results)
-    for result, others in failures.distinct_failures(results.results):
-        terminal.line()
-        terminal.line(MARKS[result.status], " ", (failures.headline(result), "bold"))
-        for text, kind in failures.details(result, others):
-            if kind == "fact":
-                terminal.line(f"  {text}")
-            else:
-                terminal.sentence(text, "cyan" if kind == "cause" else "dim")
+    show_failures(terminal, results.results)
     if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
         terminal.line()
         for result in known[:SHOWN_KNOWN_FAILURES]:
-            terminal.line(MARKS[result.status], f" {failures.headline(result)}: {result.message}")
+            terminal.line(MARKS[result.status], f" {failures.headline(failures.Failure(result))}: {result.message}")
     terminal.line()
     for sentence in results.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
@@ -50,6 +44,18 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     took = "" if seconds is None else f" ({seconds:.1f} s)"
     style = "bold red" if results.exit() else "bold green"
     terminal.line((": ".join(failures.summary(results)), style), (took, "dim"))
+
+
+def show_failures(terminal: Terminal, results: Sequence[Result]) -> None:
+    """The first few in full, so that many ports never make many screens."""
+    for index, failure in enumerate(failures.distinct_failures(results)):
+        terminal.line()
+        terminal.line(MARKS[failure.result.status], " ", (failures.headline(failure), "bold"))
+        for text, kind in failures.details(failure, brief=index >= SHOWN_IN_FULL):
+            if kind == "fact":
+                terminal.line(f"  {text}")
+            else:
+                terminal.sentence(text, "cyan" if kind == "cause" else "dim")
 
 
 def _show_grid(terminal: Terminal, results: Results) -> None:
@@ -123,12 +129,20 @@ def show_audit(terminal: Terminal, audit: Audit) -> None:
             terminal.line(f"  {share:7.2%}  {name}")
 
 
+def _contents(case: Case) -> str:
+    if case.batches:
+        return f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"
+    if case.fails or case.transcript:
+        return "must be refused" if case.fails else "its whole output"
+    return count(len(case.expected), "metric") if case.expected else "no stored answer"
+
+
 def show_suite(terminal: Terminal, suite: Suite) -> None:
     for problem in suite.problems.values():
         terminal.line((problem.name, "bold"), f": {count(len(problem.cases), 'case')}")
-        width = max(map(len, problem.cases))
+        width = max(map(len, problem.cases), default=0)
         for case in problem.cases.values():
-            about = case.about or count(len(case.expected), "metric")
+            about = case.about or _contents(case)
             lines = textwrap.wrap(about, max(30, terminal.width - width - 4))
             terminal.line(
                 f"  {case.name:<{width}}  ", (f"\n{' ' * (width + 4)}".join(lines), "dim")

@@ -72,9 +72,17 @@ class _Lines(Progress):
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
+        self._rows: Counter[str] = Counter()
+        self._last_told = time.monotonic()
 
     def notice(self, text: str) -> None:
         self._terminal.line(text)
+
+    def finished(self, result: Result) -> None:
+        self._rows[result.port] += result.vectors.total if result.vectors else 0
+        if result.vectors and time.monotonic() > self._last_told + 5:
+            self._last_told = time.monotonic()
+            self._terminal.line(f"{result.port}: {self._rows[result.port]:,} rows checked")
 
     def activity(self, subject: str, doing: str | None) -> None:
         if doing:
@@ -106,7 +114,9 @@ class _Board(Progress):
 
     def finished(self, result: Result) -> None:
         self._counts.update(done=1, failed=result.status.failed)
-        self._latest = f"{result.port} {result.problem}/{result.case}"
+        self._counts["rows"] += result.vectors.total if result.vectors else 0
+        rows = f"{self._counts['rows']:,} rows  " if self._counts["rows"] else ""
+        self._latest = f"{rows}{result.port} {result.problem}/{result.case}"
 
     def render(self) -> "RenderableType":
         now, counts = time.monotonic(), self._counts

@@ -1,6 +1,9 @@
 """What all sessions of one target share, and the keys under which it is cached."""
 
+import re
+import shlex
 import threading
+from collections.abc import Sequence
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -19,26 +22,48 @@ def harness_identity() -> str:
     return digest(harness.__version__, *(path.read_bytes() for path in sorted(code)))
 
 
+def fill(command: str, problem: str, data: str = "{data}", args: Sequence[str] | None = None) -> str:
+    """In one pass, so that nothing in an argument is taken for a blank."""
+
+    def value(blank: re.Match[str]) -> str:
+        if blank[0] == "{data}":
+            return data
+        if blank[0] == "{problem}":
+            return problem
+        return blank[0] if args is None else shlex.join(args)
+
+    # Quotes around {args} would undo those of each argument.
+    return re.sub(r"""\{data\}|(?<!\$)\{problem\}|(?<!\$)(["']?)\{args\}\1""", value, command)
+
+
 class Builds:
     def __init__(self, target: Target, runtime: Runtime, options: Options) -> None:
         self.target, self._runtime, self._options = target, runtime, options
         self.version: str | None = None
-        # By problem.
+        # By what is installed, which several problems may share.
         self.archives: dict[str, Blob] = {}
         self.failures: dict[str, Outcome] = {}
         self.locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self.given_up: set[tuple[str, str, str]] = set()
+        """Cases of vectors on which too many rows have crashed or hung."""
         self._settings = digest(dict(target.spec), options.time_limit(target, Stage.RUN))
 
+    def installation(self, problem: str) -> str:
+        commands = (self.target.spec.build, self.target.spec.setup)
+        sources = self.target.programs[problem].digest
+        return digest(sources, *(fill(command or "", problem) for command in commands))
+
     def version_key(self) -> str | None:
-        return self._key("version", self.target.spec.version)
+        return self._key("version", self.target.spec.version, self.target.spec.env)
 
     def archive_key(self, problem: str) -> str | None:
         spec, limit = self.target.spec, self._options.time_limit(self.target, Stage.BUILD)
         sources = self.target.programs[problem].digest
-        return self._key("archive", sources, spec.build, spec.memory, limit)
+        return self._key("archive", sources, fill(spec.build or "", problem), spec.env, spec.memory, limit)
 
     def outcome_key(self, job: Job) -> str | None:
-        return self._key("outcome", job.program.digest, self._settings, job.case.input.digest)
+        run = fill(self.target.spec.run, job.problem.name)
+        return self._key("outcome", self.installation(job.problem.name), run, self._settings, job.case.input.digest)
 
     def _key(self, *parts: object) -> str | None:
         image = self._runtime.image(self.target)

@@ -17,7 +17,7 @@ from typing import IO
 
 from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
 from harness.runtime.cache import Blob
-from harness.runtime.interface import CannotRunError
+from harness.runtime.interface import CannotRunError, Command
 from harness.support.files import digest
 from harness.support.text import tail
 
@@ -71,6 +71,9 @@ class HostSandbox:
     def unpack(self, archive: Blob) -> None:
         subprocess.run(["tar", "-xf", "-"], cwd=self._root, input=b"".join(archive), check=True)
 
+    def fetch_dependencies(self, command: Command) -> Outcome:
+        return self.execute(command)
+
     def save(self) -> Blob:
         command = ["tar", "-cf", "-", "tmp"]
         return Blob.of(subprocess.run(command, cwd=self._root, capture_output=True).stdout)
@@ -78,9 +81,13 @@ class HostSandbox:
     def deliver(self, given: Input) -> str | None:
         data = Path(self.tmp, given.name)
         with suppress(OSError):
-            data.unlink(missing_ok=True)
+            shutil.rmtree(data) if data.is_dir() else data.unlink(missing_ok=True)
             traces = {str(path): _state(path) for path in Path(self.tmp).rglob("*")}
-            data.write_bytes(given.read())
+            if given.files is None:
+                data.write_bytes(given.read())
+            else:
+                data.mkdir()
+                subprocess.run(["tar", "-xf", "-"], cwd=data, input=given.read(), check=True)
             return digest(sorted(traces.items()))
         return None
 
@@ -106,43 +113,47 @@ class HostSandbox:
             found = version.first_line()
             if spec.min_version and _numbers(found) < _numbers(spec.min_version):
                 return f"needs version {spec.min_version} or newer, and this machine has {found}"
-        else:
-            tool = (spec.build or spec.run).split()[0]
+        commands = [spec.dependencies and spec.dependencies.run, spec.build or spec.run]
+        for command in filter(None, commands if spec.dependencies or not version else ()):
+            tool = command.split()[0]
             is_program = re.fullmatch(r"\w[\w.+-]*", tool) and tool not in _SHELL_WORDS
             if is_program and not shutil.which(tool):
                 return f"{tool} is not installed"
         if spec.host_check:
-            checked = self.execute(spec.host_check, Stage.TOOLCHAIN, 60, {})
+            checked = self.execute(Command(spec.host_check, Stage.TOOLCHAIN, 60, spec.env))
             if not checked.succeeded:
                 return tail(checked.stdout + checked.stderr, 1) or f"`{spec.host_check}` fails here"
         return None
 
-    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
+    def execute(self, command: Command) -> Outcome:
         """Output goes to files, so a child that holds it open keeps nobody waiting."""
         own = {"TMPDIR": self.tmp, "LC_ALL": "C.UTF-8", "MAKEFLAGS": ""}
-        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        if self._spec.dependencies:  # what is fetched stays out of the user's own installation
+            packages = f"{self.tmp}/python-packages"
+            own |= {"PIP_TARGET": packages, "PYTHONPATH": packages, "npm_config_prefix": self.tmp}
+        with Path(command.stdin).open("rb") as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             with self._lock:
                 if self._closed:
                     raise InterruptedError
                 began = time.monotonic()
                 process = subprocess.Popen(
-                    ["sh", "-ec", command],
+                    ["sh", "-ec", command.text],
                     cwd=Path(self.tmp, "work"),
-                    env=os.environ | own | env,
-                    stdin=subprocess.DEVNULL,
+                    env=os.environ | own | dict(command.env),
+                    stdin=stdin,
                     stdout=stdout,
                     stderr=stderr,
                     start_new_session=True,
                 )
                 self._groups.append(process)
-            outcome = _wait(process, limit, (stdout, stderr))
+            outcome = _wait(process, command, (stdout, stderr))
             seconds = time.monotonic() - began
-            if stage is not Stage.SETUP:
+            if command.stage is not Stage.SETUP:
                 _signal(process, signal.SIGKILL)
                 process.wait()
                 with self._lock:
                     self._groups = [group for group in self._groups if group is not process]
-            return replace(outcome, stdout=_read(stdout), stderr=_read(stderr), seconds=seconds)
+            return replace(outcome, stdout=_read(stdout, command), stderr=_read(stderr, command), seconds=seconds)
 
     def _stop_everything(self) -> None:
         with self._lock:
@@ -160,17 +171,20 @@ def _state(path: Path) -> tuple[int, int]:
     return path.lstat().st_ctime_ns, zlib.crc32(path.read_bytes()) if is_data else 0
 
 
-def _wait(process: subprocess.Popen[bytes], limit: float, outputs: Sequence[IO[bytes]]) -> Outcome:
-    deadline = time.monotonic() + limit
+def _wait(process: subprocess.Popen[bytes], command: Command, outputs: Sequence[IO[bytes]]) -> Outcome:
+    deadline, seen, lines = time.monotonic() + command.seconds, 0, 0
     while True:
         with suppress(subprocess.TimeoutExpired):
             process.wait(0.01)
-        if any(os.fstat(output.fileno()).st_size > OUTPUT_LIMIT for output in outputs):
-            return Outcome.flooded()
+        sizes = [os.fstat(output.fileno()).st_size for output in outputs]
+        if max(sizes) > command.output_limit:
+            return Outcome.flooded(command.output_limit)
         if (code := process.returncode) is not None:
             return Outcome(code=code if code >= 0 else 128 - code)
+        if lines < command.lines and (new := os.pread(outputs[0].fileno(), sizes[0] - seen, seen).count(b"\n")):
+            deadline, seen, lines = time.monotonic() + command.seconds, sizes[0], lines + new
         if time.monotonic() > deadline:
-            return Outcome.timed_out(limit)
+            return Outcome.timed_out(command.seconds)
 
 
 def _signal(leader: subprocess.Popen[bytes], number: int) -> None:
@@ -178,8 +192,8 @@ def _signal(leader: subprocess.Popen[bytes], number: int) -> None:
         os.killpg(leader.pid, number)
 
 
-def _read(output: IO[bytes]) -> str:
-    return os.pread(output.fileno(), OUTPUT_LIMIT, 0).decode("utf-8-sig", "replace")
+def _read(output: IO[bytes], command: Command) -> str:
+    return os.pread(output.fileno(), min(command.output_limit, os.fstat(output.fileno()).st_size), 0).decode("utf-8-sig", "replace")
 
 
 def _numbers(version: str) -> tuple[int, ...]:

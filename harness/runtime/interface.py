@@ -1,10 +1,10 @@
 """What the host and a container engine each provide."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from harness.model import Input, Outcome, Stage, Target
+from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
 from harness.runtime.cache import Blob
 
 
@@ -21,6 +21,18 @@ class Options:
         if stage is Stage.RUN:
             return case
         return 60 if stage is Stage.TOOLCHAIN else target.spec.build_timeout or max(30, 5 * case)
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    stage: Stage
+    seconds: float
+    env: Mapping[str, str] = field(default_factory=dict)
+    stdin: str = "/dev/null"
+    output_limit: int = OUTPUT_LIMIT
+    lines: int = 0
+    """Each of this many lines of output starts the clock again."""
 
 
 class CannotRunError(Exception):
@@ -40,9 +52,12 @@ class Sandbox(Protocol):
 
     def unpack(self, archive: Blob) -> None: ...
 
+    def fetch_dependencies(self, command: Command) -> Outcome:
+        """Puts in place what that command fetches, running it only if the image has not."""
+
     def save(self) -> Blob: ...
 
-    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
+    def execute(self, command: Command) -> Outcome:
         """Kills what the command leaves running, unless it is a set-up."""
 
     def deliver(self, given: Input) -> str | None:

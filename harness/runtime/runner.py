@@ -1,8 +1,10 @@
 """Turns jobs into outcomes, on whichever runtime a call asks for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from harness.model import Job, Outcome, Progress, Target
+from dataclasses import replace
+from harness.support.files import spool
+from harness.model import Input, Job, Outcome, Progress, Target
 from harness.runtime.builds import Builds
 from harness.runtime.cache import Cache
 from harness.runtime.host import HostRuntime
@@ -19,10 +21,12 @@ class Runner:
         self.options, self.progress, self.cache = options, progress, Cache()
         self.runtime = _open_runtime(kind, options, progress)
         self._builds: dict[Target, Builds] = {}
+        self._remembered: dict[tuple[Target, Input], tuple[Callable[[], bytes], Outcome]] = {}
 
     def prepare(self, targets: Iterable[Target]) -> None:
         new = [target for target in dict.fromkeys(targets) if target not in self._builds]
-        self.runtime.prepare(new)
+        if new:
+            self.runtime.prepare(new)
         for target in new:
             builds = self._builds[target] = Builds(target, self.runtime, self.options)
             if key := builds.version_key():
@@ -39,10 +43,24 @@ class Runner:
         sandbox = self.runtime.sandbox(target)
         return Session(sandbox, self._builds[target], self.cache, self.options, self.progress)
 
-    def outcomes(self, jobs: Sequence[Job], timings: Timings) -> Iterator[tuple[Job, Outcome]]:
+    def outcomes(self, jobs: Sequence[Job], timings: Timings | None = None) -> Iterator[tuple[Job, Outcome]]:
+        """In no fixed order."""
+        self.prepare(job.target for job in jobs)
+        fresh = []
+        for job in jobs:
+            if stdout_and_rest := self._remembered.pop((job.target, job.case.input), None):
+                stdout, outcome = stdout_and_rest
+                yield job, replace(outcome, stdout=stdout().decode())
+            else:
+                fresh.append(job)
         # A build on the host may hold the path of its folder, so it cannot serve a second session.
         spread = self.runtime.sandboxed
-        return Scheduler(self.session, jobs, timings, self.options.workers, spread).outcomes()
+        yield from Scheduler(self.session, fresh, timings or {}, self.options.workers, spread).outcomes()
+
+    def remember(self, job: Job, outcome: Outcome) -> None:
+        """It stands in for the next run of that target on that input."""
+        stdout = spool(outcome.stdout.encode())
+        self._remembered[job.target, job.case.input] = stdout, replace(outcome, stdout="")
 
     def close(self) -> None:
         self.runtime.close()

@@ -74,7 +74,7 @@ class Scheduler:
         self._workers, self._spread = workers, spread
         self._changed = threading.Condition()
         # Bounded, so that outputs never pile up ahead of the judge.
-        self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(maxsize=16)
+        self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(maxsize=2 if any(job.case.rows for job in jobs) else 16)
 
     def outcomes(self) -> Iterator[tuple[Job, Outcome]]:
         """Starts the workers at once; they are daemons, so an interrupt never waits for one."""

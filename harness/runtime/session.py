@@ -1,18 +1,24 @@
 """Installs, builds, sets up and runs one target, in any sandbox."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from harness.model import Job, Outcome, Progress, Stage, Target
-from harness.runtime.builds import Builds
+from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
+from harness.runtime.builds import Builds, fill
+from harness.runtime.rows import run_rows
 from harness.runtime.cache import Blob, Cache
-from harness.runtime.interface import CannotRunError, Options, Sandbox
+from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
 from harness.support.files import pack
 from harness.support.text import tail
 
 
-def run_command(target: Target, data: str) -> str:
-    return target.spec.run.replace("{data}", shlex.quote(data))
+OUTPUT_FOR_A_ROW = 256
+
+
+def run_command(target: Target, problem: str, data: str, args: Sequence[str] = ()) -> str:
+    return fill(target.spec.run, problem, shlex.quote(data), args)
 
 
 class Session:
@@ -24,35 +30,55 @@ class Session:
         self.sandbox, self._builds, self._target = sandbox, builds, builds.target
         self._cache, self._options, self._progress = cache, options, progress
         self._pristine: tuple[str, str] | None = None
-        """The problem that is installed, and how the sandbox looks until a case leaves a trace."""
+        """What is installed, and how the sandbox looks until a case leaves a trace."""
 
     def run(self, job: Job) -> Outcome:
+        problem, given = job.problem.name, job.case.input
         try:
-            self._stage(job)
+            if not given.rows:
+                return self._run(problem, given)
+            if job.key in self._builds.given_up:
+                return Outcome(stdout="\n" * given.rows, rows_not_run=given.rows)
+            outcome = run_rows(given, self._target.spec.separator, partial(self._run, problem))
+            if outcome.rows_not_run:
+                self._builds.given_up.add(job.key)
+            return outcome
         except CannotRunError as failure:
-            return self._builds.failures.setdefault(job.problem.name, failure.outcome)
-        data = f"{self.sandbox.tmp}/{job.case.input.name}"
-        return self._execute(run_command(self._target, data), Stage.RUN)
+            installation = self._builds.installation(problem)
+            return self._builds.failures.setdefault(installation, failure.outcome)
+
+    def _run(self, problem: str, given: Input, share_of_time: float = 1) -> Outcome:
+        self._stage(problem, given)
+        data = f"{self.sandbox.tmp}/{given.name}"
+        command = self._command(run_command(self._target, problem, data, given.args), Stage.RUN)
+        if "{data}" not in self._target.spec.run and given.files is None:
+            command = replace(command, stdin=data)
+        if given.rows:
+            limit = OUTPUT_LIMIT + OUTPUT_FOR_A_ROW * given.rows + 4 * given.size
+            seconds = max(command.seconds * share_of_time, min(command.seconds, 1))
+            command = replace(command, output_limit=limit, lines=given.rows, seconds=seconds)
+        return self.sandbox.execute(command)
 
     def close(self) -> None:
         self.sandbox.close()
 
     def install(self, problem: str) -> None:
         """Always from an archive, so that a reused build is no different from a new one."""
-        self._pristine = None
-        with self._builds.locks[problem]:
-            if failure := self._builds.failures.get(problem):
+        self._pristine, installation = None, self._builds.installation(problem)
+        with self._builds.locks[installation]:
+            if failure := self._builds.failures.get(installation):
                 raise CannotRunError(failure)
             self._check_toolchain()
-            archive = self._builds.archives.get(problem) or self._build(problem)
+            archive = self._builds.archives.get(installation) or self._build(problem)
+            self._builds.archives[installation] = archive
         self.sandbox.clear()
         self.sandbox.unpack(archive)
         if setup := self._target.spec.setup:
-            self._require(setup, Stage.SETUP)
+            _require(self.sandbox.execute(self._command(fill(setup, problem), Stage.SETUP)), Stage.SETUP)
 
-    def _stage(self, job: Job) -> None:
-        problem, given = job.problem.name, job.case.input
-        if self._pristine and self._pristine == (problem, self.sandbox.deliver(given)):
+    def _stage(self, problem: str, given: Input) -> None:
+        installation = self._builds.installation(problem)
+        if self._pristine and self._pristine == (installation, self.sandbox.deliver(given)):
             return
         self.install(problem)
         if (traces := self.sandbox.deliver(given)) is None:
@@ -60,14 +86,14 @@ class Session:
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
         # What a case does to a server's memory cannot be seen, so each case gets a new server.
         if not (self._target.spec.setup and self.sandbox.has_daemons()):
-            self._pristine = problem, traces
+            self._pristine = installation, traces
 
     def _check_toolchain(self) -> None:
         if self._builds.version is not None:
             return
         self.sandbox.clear()
         command = self._target.spec.version
-        asked = self._execute(command, Stage.TOOLCHAIN) if command else None
+        asked = self.sandbox.execute(self._command(command, Stage.TOOLCHAIN)) if command else None
         self.sandbox.check_toolchain(asked)
         self._builds.version = asked.first_line() if asked and asked.succeeded else ""
         if asked and not asked.succeeded:
@@ -77,37 +103,43 @@ class Session:
             self._cache.put_json(key, self._builds.version)
 
     def _build(self, problem: str) -> Blob:
-        name, command = self._target.name, self._target.spec.build
-        key = command and self._builds.archive_key(problem)
+        spec = self._target.spec
+        fetch = spec.dependencies and spec.dependencies.run
+        key = (spec.build or fetch) and self._builds.archive_key(problem)
         if key and (stored := self._cache.get(key)):
             return stored
         sources = Blob.of(pack(self._target.programs[problem].files, under="tmp/work/"))
-        if not command:
+        if not (spec.build or fetch):
             return sources
         self.sandbox.clear()
+        if fetch:
+            self.sandbox.unpack(Blob.of(pack(self._target.dependency_files, under="tmp/work/")))
+            _require(self.sandbox.fetch_dependencies(self._command(fetch, Stage.BUILD)), Stage.BUILD)
         self.sandbox.unpack(sources)
-        self._progress.activity(name, f"compiling {problem}")
-        try:
-            warnings = self._require(command, Stage.BUILD).stderr
-        finally:
-            self._progress.activity(name, None)
-        if warnings.strip():
-            quoted = tail(warnings, 8).replace("\n", "\n  │ ")
-            self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
-        archive = self._builds.archives[problem] = self.sandbox.save()
+        if spec.build:
+            self._compile(fill(spec.build, problem), problem)
+        archive = self.sandbox.save()
         if key := self._builds.archive_key(problem):
             self._cache.put(key, archive)
         return archive
 
-    def _require(self, command: str, stage: Stage) -> Outcome:
-        outcome = self._execute(command, stage)
-        if not outcome.succeeded:
-            raise CannotRunError(replace(outcome, stage=stage))
-        return outcome
+    def _compile(self, command: str, problem: str) -> None:
+        name = self._target.name
+        self._progress.activity(name, f"compiling {problem}")
+        built = self.sandbox.execute(self._command(command, Stage.BUILD))
+        self._progress.activity(name, None)
+        _require(built, Stage.BUILD)
+        if built.stderr.strip():
+            quoted = tail(built.stderr, 8).replace("\n", "\n  │ ")
+            self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
 
-    def _execute(self, command: str, stage: Stage) -> Outcome:
+    def _command(self, text: str, stage: Stage) -> Command:
         # make builds afresh, whatever was left among the sources; but once is enough.
         afresh = stage is Stage.BUILD or not self._target.spec.build
-        env = {"MAKEFLAGS": "-B"} if afresh else {}
-        limit = self._options.time_limit(self._target, stage)
-        return self.sandbox.execute(command, stage, limit, env)
+        env = ({"MAKEFLAGS": "-B"} if afresh else {}) | self._target.spec.env
+        return Command(text, stage, self._options.time_limit(self._target, stage), env)
+
+
+def _require(outcome: Outcome, stage: Stage) -> None:
+    if not outcome.succeeded:
+        raise CannotRunError(replace(outcome, stage=stage))

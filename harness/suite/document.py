@@ -5,7 +5,7 @@ YAML's own typing would turn 1e-4 into text and 0.740000 into 0.74, and would le
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -46,6 +46,8 @@ class Document:
     value: Any = None
     lines: dict[Keys, int] = field(default_factory=dict)
     """Where each key stands."""
+    prefix: Keys = ()
+    """For a section: the keys that lead to it."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -75,7 +77,14 @@ class Document:
             ) from None
         return document
 
+    def section(self, *keys: str) -> "Document":
+        value = self.value
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return replace(self, value=value, prefix=(*self.prefix, *keys))
+
     def error(self, keys: Keys, message: str, hint: str) -> SuiteError:
+        keys = (*self.prefix, *keys)
         while keys and keys not in self.lines:
             keys = keys[:-1]
         line = self.lines[keys] if keys else 1
@@ -91,9 +100,11 @@ class Document:
 
     def _explain(self, error: ErrorDetails, model: type[BaseModel]) -> SuiteError:
         keys = error["loc"]
-        if keys[-1:] == ("[key]",) and keys not in self.lines:
+        if keys[-1:] == ("[key]",) and self.prefix + keys not in self.lines:
             keys = keys[:-1]  # That is how pydantic says that the key itself is wrong.
-        known = keys if keys in self.lines or error["type"] == "missing" else keys[:-1]
+        known = self.prefix + keys
+        while known and known not in self.lines and error["type"] != "missing":
+            known = known[:-1]
         where = ".".join(map(str, known)) or "the file"
         given, kind = error["input"], error["type"]
         if kind == "extra_forbidden":

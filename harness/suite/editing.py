@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 
@@ -59,9 +59,19 @@ def _set(tree: Any, keys: Keys, value: Any) -> None:
             _keep_lines_below(tree, key, comments[2])
         del tree[key]
     elif isinstance(tree.get(key), dict):
-        tree[key]["value"] = value
+        tree[key]["value"] = _styled(value)
     else:
-        tree[key] = value
+        tree[key] = _styled(value)
+
+
+def _styled(value: Any) -> Any:
+    """A list goes on one line, as it is printed."""
+    if isinstance(value, dict):
+        return {key: _styled(item) for key, item in value.items()}
+    if isinstance(value, list):
+        value = CommentedSeq(value)
+        value.fa.set_flow_style()
+    return value
 
 
 def _keep_lines_below(tree: Any, key: Any, comment: Any) -> None:

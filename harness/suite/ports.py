@@ -1,4 +1,4 @@
-"""Loads implementations/<port>/."""
+"""Loads a port, and each of its variants, as a target."""
 
 import re
 from collections.abc import Mapping
@@ -8,132 +8,127 @@ from pathlib import Path
 from harness.model import Problem, Program, Recipe, Target
 from harness.model.spec import PortSpec
 from harness.suite.document import Document, Keys
-from harness.suite.tree import children, confine, holds_files, read_tree
+from harness.suite.toolchains import NOTES, PortEntry, Toolchains, check_one_image
+from harness.suite.tree import Tree, children, confine, holds_files
 from harness.support.errors import SuiteError
-from harness.support.files import File, display_path
+from harness.support.files import display_path
 from harness.support.text import listing, nearest, suggest
 
-NOTES = "notes.md"
-# The SDK drives the classic builder, which rejects --mount and silently drops a heredoc's body.
-_NEEDS_BUILDKIT = re.compile(
-    r"(?:RUN|COPY|ADD)\s+(?:--\S+\s+)*?(?P<flag>--(?:mount|network|security|link|chmod)\b)"
-    r"|(?:RUN|COPY|ADD)\s(?:[^'\"<]|'[^']*'|\"[^\"]*\"|<(?!<))*<<-?['\"]?[A-Za-z_]",
-    re.IGNORECASE,
-)
+_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 @dataclass(frozen=True)
 class PortLoader:
     problems: Mapping[str, Problem]
-    ignored: frozenset[Path]
+    toolchains: Toolchains
 
-    def load(self, folder: Path) -> Target:
-        document = _read_spec(folder)
-        spec = document.validate(PortSpec)
-        toolchain = self._own_toolchain(folder, document, spec) or self._borrowed(folder, document)
-        port = Target(
-            folder.name, document.path, spec, toolchain, self._programs(folder, toolchain)
+    def load(self, entry: PortEntry) -> list[Target]:
+        spec = entry.document.validate(PortSpec)
+        check_one_image(entry, spec)
+        targets = [self._target(entry.name, entry, spec.model_copy(update={"variants": {}}))]
+        for name in spec.variants:
+            variant = replace(entry, document=entry.document.section("variants", name))
+            targets.append(self._target(f"{entry.name}@{name}", variant, spec.variant(name)))
+        return targets
+
+    def _target(self, name: str, entry: PortEntry, spec: PortSpec) -> Target:
+        toolchain, document = self.toolchains.of(entry, spec), entry.document
+        if stock := toolchain.stock:
+            inherited = {"name": spec.name or stock.name, "version": spec.version or stock.version}
+            spec = spec.model_copy(update=inherited)
+        if spec.min_version and not spec.version:
+            hint = "Add the command that prints it."
+            raise document.error(("min_version",), "'min_version' needs 'version'", hint)
+        for index, problem in enumerate(spec.problems or ()):
+            if problem not in self.problems:
+                hint = suggest(problem, self.problems)
+                raise document.error(("problems", index), f"there is no problem '{problem}'", hint)
+        programs, paths = self._programs(entry, spec, toolchain.image)
+        cases = {f"{p}/{c.name}": c for p in programs for c in self.problems[p].cases.values()}
+        for index, title in enumerate(spec.cases or ()):
+            _check_title(document, ("cases", index), title, list(cases))
+        taken = list(spec.cases or cases)
+        if "{args}" not in spec.run and (lost := [t for t in taken if cases[t].input.args]):
+            hint = "Put {args} in it, or leave that case out with `cases` or `problems`."
+            raise document.error(("run",), f"'run' would drop the arguments of {lost[0]}", hint)
+        vectors = {title for title in taken if cases[title].batches}
+        patterns = [*(spec.sources or ()), *(spec.dependencies.files if spec.dependencies else ())]
+        tops = [top for top in (entry.folder, self.toolchains.root) if top]
+        return Target(
+            name=name,
+            file=document.path,
+            spec=spec,
+            toolchain=toolchain.image,
+            programs=programs,
+            patterns=tuple(top / pattern for top in tops for pattern in patterns),
+            paths=toolchain.paths | paths,
+            dependency_files=toolchain.dependency_files,
+            known_rows=_known_rows(document, spec, taken, vectors),
+            excuses_all=set(taken) <= spec.known_failures.keys(),
         )
-        taken = _check_case_names(port, document, self.problems)
-        return replace(port, excuses_all=set(taken) <= spec.known_failures.keys())
 
-    def _borrowed(self, folder: Path, document: Document) -> Recipe | str:
-        name = document.value["toolchain"]
-        others = {path.name: path for path in children(folder.parent) if path != folder}
-        if name in others:
-            lender = _read_spec(others[name])
-            if toolchain := self._own_toolchain(others[name], lender, lender.validate(PortSpec)):
-                return toolchain
-        message = f"'{name}' is not a port with a Dockerfile or an image of its own"
-        raise document.error(("toolchain",), message, suggest(name, others.keys() - {name}))
-
-    def _own_toolchain(
-        self, folder: Path, document: Document, spec: PortSpec
-    ) -> Recipe | str | None:
-        path = folder / "Dockerfile"
-        if spec.toolchain or spec.image:
-            key = "toolchain" if spec.toolchain else "image"
-            if path.exists():
-                hint = f"Remove the '{key}' line or the Dockerfile."
-                raise document.error((key,), f"the port has both '{key}' and a Dockerfile", hint)
-            return spec.image
-        if not path.is_file():
-            hint = "Add one, or set `toolchain: PORT` or `image: REF` in port.yaml."
-            raise SuiteError(f"{display_path(folder)} has no Dockerfile", hint)
-        home = folder.resolve()
-        recipe = Recipe(path, (File(path.name, confine(path, home).read_bytes()),))
-        steps = list(recipe.steps())
-        for line, step in steps:
-            if match := _NEEDS_BUILDKIT.match(step):
-                raise SuiteError(
-                    f"{display_path(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
-                    "Images are built with Docker's classic builder; use plain RUN and COPY lines.",
-                )
-        if not any(re.match(r"(?i)(COPY|ADD)\s(?!.*--from=)", step) for _, step in steps):
-            return recipe
-        apart = {home / n for n in ("Dockerfile", "port.yaml", NOTES, "README.md", *self.problems)}
-        return Recipe(path, (*recipe.files, *read_tree(folder, home, self.ignored | apart)))
-
-    def _programs(self, folder: Path, toolchain: Recipe | str) -> dict[str, Program]:
-        home = folder.resolve()
-        paths = [path for path in children(folder) if not path.name.startswith((".", "_"))]
-        paths = [path for path in paths if path.name in self.problems or path not in self.ignored]
-        programs = {
-            path.name: self._program(path, home)
-            for path in paths
-            if path.name in self.problems and holds_files(path)
-        }
-        if lacking := [name for name in self.problems if name not in programs]:
-            for path in paths:
-                if path.name not in programs and holds_files(path) and _is_unused(path, toolchain):
-                    meant = nearest(path.name, lacking, cutoff=0) or lacking[0]
-                    hint = f"Rename it to {meant}; or, if it is no program, start its name with _."
-                    raise SuiteError(f"{display_path(path)} names no problem", hint)
-        if not programs:
+    def _programs(self, entry: PortEntry, spec: PortSpec, image: Recipe | str) -> tuple[dict[str, Program], set[Path]]:
+        root, left_out = self.toolchains.root, self.toolchains.left_out
+        folders = self._program_folders(entry.folder, spec, image) if entry.folder else {}
+        if entry.folder and not (folders or spec.sources or spec.problems):
             hint = f"Put it in a folder named after its problem: {listing(self.problems)}."
-            raise SuiteError(f"{display_path(folder)} holds no program", hint)
-        return programs
+            raise SuiteError(f"{display_path(entry.folder)} holds no program", hint)
+        sources = self.toolchains.gather(entry, ("sources",), spec.sources or [])
+        shared, programs = Program(entry.folder or root, sources.files), {}
+        for problem in spec.problems or folders or self.problems:
+            programs[problem] = shared
+            if folder := folders.get(problem):
+                home = folder.parent.resolve()
+                notes = confine(folder / NOTES, home)
+                own = Tree(folder, home, left_out | {notes}).add(folder).files
+                text = notes.read_text("utf-8-sig", "replace") if notes.is_file() else ""
+                programs[problem] = Program(folder, (*shared.files, *own), text)
+        return programs, sources.paths
 
-    def _program(self, folder: Path, home: Path) -> Program:
-        files = read_tree(folder, home, self.ignored | {confine(folder, home) / NOTES})
-        notes = confine(folder / NOTES, home)
-        text = notes.read_text("utf-8-sig", "replace") if notes.is_file() else ""
-        return Program(folder, files, text)
+    def _program_folders(self, port: Path, spec: PortSpec, image: Recipe | str) -> dict[str, Path]:
+        paths = [path for path in children(port) if not path.name.startswith((".", "_"))]
+        folders = {p.name: p for p in paths if p.name in self.problems and holds_files(p)}
+        lacking = [name for name in self.problems if name not in folders]
+        if lacking and not (spec.problems or spec.sources):
+            for path in paths:
+                is_stray = path.name not in folders and path not in self.toolchains.left_out
+                if is_stray and holds_files(path) and _is_unused(path, image):
+                    meant = nearest(path.name, lacking, cutoff=0)
+                    hint = f"Rename it to {meant}; or, if it is no program, list `problems:`."
+                    raise SuiteError(f"{display_path(path)} names no problem", hint)
+        return folders
 
 
-def _is_unused(path: Path, toolchain: Recipe | str) -> bool:
+def _is_unused(path: Path, image: Recipe | str | None) -> bool:
     """Neither the Dockerfile nor a link in the port refers to it."""
-    named = rf"(?<![\w-]){re.escape(path.name)}(?![\w-])"
-    steps = toolchain.steps() if isinstance(toolchain, Recipe) else ()
-    if any(re.search(named, step) for _, step in steps):
-        return False
+    while isinstance(image, Recipe):
+        if any(file.path.startswith(f"{path.name}/") for file in image.files):
+            return False
+        image = image.parent
     links = (link for link in path.parent.rglob("*") if link.is_symlink() and link.exists())
     return not any(link.resolve().is_relative_to(path.resolve()) for link in links if link != path)
 
 
-def _read_spec(folder: Path) -> Document:
-    path = folder / "port.yaml"
-    confine(folder, folder.parent.resolve() / folder.name)
-    if not path.is_file():
-        hint = "Every folder under implementations/ is a port, and needs a file of that name."
-        raise SuiteError(f"{display_path(folder)} has no port.yaml", hint)
-    return Document.read(confine(path, folder.resolve()))
+def _check_title(document: Document, keys: Keys, title: str, known: list[str]) -> None:
+    if title not in known:
+        whole = [choice for choice in known if choice.endswith(f"/{title}")]
+        message = f"'{title}' is not a problem/case that this port runs"
+        raise document.error(keys, message, suggest(whole[0] if whole else title, known))
 
 
-def _check_case_names(
-    port: Target, document: Document, problems: Mapping[str, Problem]
-) -> list[str]:
-    """Returns the cases that the port takes."""
-    known = [f"{problem}/{case}" for problem in port.programs for case in problems[problem].cases]
-
-    def check(keys: Keys, name: str, among: list[str]) -> None:
-        if name not in among:
-            whole = [choice for choice in among if choice.endswith(f"/{name}")]
-            message = f"'{name}' is not a problem/case that this port runs"
-            raise document.error(keys, message, suggest(whole[0] if whole else name, among))
-
-    for index, name in enumerate(port.spec.cases or ()):
-        check(("cases", index), name, known)
-    for name in port.spec.known_failures:
-        check(("known_failures", name), name, port.spec.cases or known)
-    return port.spec.cases or known
+def _known_rows(document: Document, spec: PortSpec, taken: list[str], vectors: set[str]) -> dict[str, dict[range, str]]:
+    found: dict[str, dict[range, str]] = {}
+    for key, reason in spec.known_failures.items():
+        keys, (title, colon, lines) = ("known_failures", key), key.partition(":")
+        _check_title(document, keys, title, taken)
+        hint = f"Name its failing rows by line, as in {title}:75,80-82; `conform run` prints them."
+        if title in vectors and not colon:
+            raise document.error(keys, "a case of vectors cannot be excused whole", hint)
+        if colon and title not in vectors:
+            raise document.error(keys, f"{title} has no rows", "Remove the lines from its name.")
+        for part in lines.split(",") if colon else ():
+            match = _LINES.fullmatch(part.strip())
+            if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
+                raise document.error(keys, f"'{part}' is no line or range of lines", hint)
+            found.setdefault(title, {})[span] = reason
+    return found

@@ -1,56 +1,212 @@
-"""Loads expected/<problem>/ with its data."""
+"""Loads a problem with its data."""
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from harness.model import Case, Input, Number, Problem, Tolerance
-from harness.model.spec import ProblemSpec, TableSpec, ToleranceSpec
-from harness.suite.document import Document
-from harness.suite.table import plain_table
-from harness.support.errors import DataError, SuiteError
+from harness.model import Case, Expectation, Input, Number, Output, Problem, Tolerance, Transcript
+from harness.model.numbers import read_number, read_truth
+from harness.model.spec import (
+    CaseSpec,
+    InvalidValueError,
+    MetricSpec,
+    ProblemSpec,
+    TableSpec,
+    ToleranceSpec,
+    checked_number,
+)
+from harness.suite.document import Document, Keys
+from harness.suite.tables.plain import plain_table
+from harness.suite.tree import Tree
+from harness.support.errors import DataError
 from harness.support.files import display_path
 from harness.support.text import size, suggest
 
 MAX_DATA_BYTES = 64_000_000
 
 
-def load_problem(folder: Path, data_folder: Path, need_metrics: bool) -> Problem:
-    if not (folder / "expected.yaml").is_file():
-        hint = "Every folder under expected/ is a problem, and needs a file of exactly that name."
-        raise SuiteError(f"{display_path(folder)} has no expected.yaml", hint)
-    document = Document.read(folder / "expected.yaml")
+@dataclass(frozen=True)
+class ProblemEntry:
+    name: str
+    document: Document
+    folder: Path
+    """Where its README.md and reference.py would be."""
+    data_folder: Path
+    home: Path
+    """What its data must stay inside."""
+
+
+def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Path]) -> Problem:
+    document = entry.document
     spec = document.validate(ProblemSpec)
+    if not spec.cases and not spec.inputs:
+        fault = "cases is empty" if "cases" in spec.model_fields_set else "'cases' is missing"
+        raise document.error(("cases",), fault, "List at least one case under `cases:`.")
+    if not spec.outputs and spec.inputs:
+        hint = "List what a program prints for a row, such as `outputs: {y: number}`."
+        raise document.error(("inputs",), "'inputs' needs 'outputs'", hint)
     tolerance = _problem_tolerance(spec.tolerance)
-    inputs = cache(lambda path: read_input(path, spec.table))  # cases may share a file
-    cases = {}
+    outputs = {
+        name: Output(name, given.type, _own_tolerance(given.tolerance) or tolerance, given.modulo)
+        for name, given in spec.outputs.items()
+    }
+    cases: dict[str, Case] = {}
+    problem = Problem(
+        name=entry.name,
+        file=document.path,
+        keys=tuple(map(str, document.prefix)),
+        data_folder=entry.data_folder,
+        readme=entry.folder / "README.md",
+        reference=_reference(entry, spec),
+        tolerance=tolerance,
+        table=spec.table,
+        inputs=spec.inputs,
+        outputs=outputs,
+        refusal=spec.refusal,
+        cases=cases,
+    )
+    loader = _CaseLoader(entry, problem, ignored)
     for name, case in spec.cases.items():
-        if not case.metrics and (need_metrics or case.published):
-            hint = "List them under `metrics:`, or let `conform expect` write them."
+        answered = case.metrics or case.fails or case.vectors or case.output
+        if not answered and (case.published or (need_metrics and not spec.reference)):
+            hint = "List them under `metrics:`, or name a `reference` and run `conform expect`."
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
-        path, keys = data_folder / case.data, ("cases", name, "data")
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(data_folder.parent)):
-            hint = f"Move the file into {display_path(data_folder)}."
-            raise document.error(keys, f"'{case.data}' is outside data/", hint)
-        if not os.path.isfile(path):  # noqa: PTH113 - Path raises on a name that is too long
-            hint = suggest(case.data, sorted(file.name for file in data_folder.glob("*")))
-            raise document.error(keys, f"there is no file {display_path(path)}", hint)
-        expected = tuple(
-            Number(metric, given.value, _own_tolerance(given.tolerance) or tolerance)
-            for metric, given in (case.metrics or {}).items()
-        )
-        cases[name] = Case(name, inputs(path), expected, case.about or "", case.published)
+        cases[name] = loader.load(name, case)
     _refuse_lost_minus(document, cases.values())
-    readme, script = folder / "README.md", folder / "reference.py"
-    reference = script if script.is_file() else None
-    return Problem(folder.name, document.path, readme, reference, tolerance, spec.table, cases)
+    return problem
 
 
-def read_input(path: Path, table: TableSpec | None) -> Input:
-    """A data file as ports receive it: in the plain form, where the problem declares a table."""
+def _reference(entry: ProblemEntry, spec: ProblemSpec) -> Path | str | None:
+    if spec.reference is None:
+        return script if (script := entry.folder / "reference.py").is_file() else None
+    if not spec.reference.endswith(".py"):
+        return spec.reference
+    if not (script := entry.document.path.parent / spec.reference).is_file():
+        hint = "Name a port, or a Python file by its path from this one."
+        raise entry.document.error(("reference",), f"there is no file {spec.reference}", hint)
+    return script
+
+
+class _CaseLoader:
+    def __init__(self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path]) -> None:
+        self._entry, self._problem, self._error = entry, problem, entry.document.error
+        self._read = cache(partial(read_input, ignored=ignored))  # cases may share a file
+
+    def load(self, name: str, spec: CaseSpec) -> Case:
+        keys, problem = ("cases", name), self._problem
+        if spec.vectors:
+            path = self._path((*keys, "vectors"), spec.vectors)
+            self._check_columns(keys, spec, path)
+            case = vector_case(problem, name, path, tuple(spec.columns or ()))
+            return replace(case, about=spec.about or "", published=spec.published)
+        given = Input.of(Path(name), "case", b"")
+        if spec.data:
+            path = self._path((*keys, "data"), spec.data)
+            given = self._read(path, None if spec.fails else problem.table)
+        if spec.args:
+            given = replace(given, args=tuple(spec.args))
+        expected = tuple(
+            self._expectation((*keys, "metrics", metric), problem.output(metric), value)
+            for metric, value in (spec.metrics or {}).items()
+        )
+        case = Case(name, given, expected, spec.about or "", spec.published, fails=spec.fails)
+        if spec.output:
+            path = self._path((*keys, "output"), spec.output)
+            if not (text := path.read_text("utf-8-sig", "replace")).strip():
+                raise self._error((*keys, "output"), f"{spec.output} is empty", "Fill it in.")
+            return replace(case, transcript=Transcript(text, path))
+        return case
+
+    def _path(self, keys: Keys, name: str) -> Path:
+        path, home = self._entry.data_folder / name, self._entry.home
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)):
+            hint = f"Move the file into {display_path(self._entry.data_folder)}."
+            raise self._error(keys, f"'{name}' is outside {home.name}/", hint)
+        # Path's own methods raise on a name that is too long.
+        if not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
+            beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+            raise self._error(keys, f"there is no file {display_path(path)}", suggest(path.name, sorted(beside)))
+        return Path(os.path.normpath(path))
+
+    def _check_columns(self, keys: Keys, spec: CaseSpec, path: Path) -> None:
+        inputs, outputs = self._problem.inputs, self._problem.outputs
+        if not inputs or path.is_dir():
+            hint = "Name a table, and declare its columns like `inputs: {x: number}`."
+            raise self._error(keys, "vectors need a file, and the problem's 'inputs'", hint)
+        if both := inputs.keys() & outputs.keys():
+            raise self._error(keys, f"'{min(both)}' is both an input and an output", "Rename one.")
+        keys = (*keys, "columns")
+        named = [name for name in spec.columns or () if name != "_"]
+        for name in named:
+            if name not in inputs and name not in outputs:
+                hint = f"{suggest(name, [*inputs, *outputs])} Write _ for a spare column."
+                raise self._error(keys, f"the column '{name}' is no input or output", hint)
+            if named.count(name) > 1:
+                raise self._error(keys, f"the column '{name}' is repeated", "Write _ for one.")
+        if spec.columns and (missing := [name for name in inputs if name not in named]):
+            raise self._error(keys, f"the input '{missing[0]}' has no column", "Add it.")
+
+    def _expectation(self, keys: Keys, output: Output, spec: MetricSpec) -> Expectation:
+        texts = [spec.value] if isinstance(spec.value, str) else spec.value
+        try:
+            values = [_checked_value(output, text, isinstance(spec.value, list)) for text in texts]
+        except InvalidValueError as error:
+            raise self._error(keys, f"{output.name}: {error}", error.hint) from None
+        if own := _own_tolerance(spec.tolerance):
+            output = replace(output, tolerance=own)
+            for value in values:
+                if not isinstance(item := output.one(value), Number) or item.exact:
+                    hint = f"Write {value}.0 to give it a tolerance, or declare it a `number`."
+                    raise self._error(keys, f"{output.name}: {value} must match exactly", hint)
+        return output.expect(values[0] if isinstance(spec.value, str) else values)
+
+
+def _checked_value(output: Output, text: str, in_list: bool) -> str:
+    if output.type == "text":
+        if "\n" in text or text != text.strip(" \t\r") or (in_list and len(text.split()) != 1):
+            message = f"{text!r} cannot be printed after a name and read back"
+            raise InvalidValueError(message, "Remove its line break or spaces, or use vectors.")
+        return text
+    if output.type == "boolean":
+        if (truth := read_truth(text)) is None:
+            raise InvalidValueError(f"'{text}' is not true or false", "Write one of those.")
+        return truth
+    if re.fullmatch(r"[-+]?\.?(nan|inf|infinity)", text, re.IGNORECASE):
+        return str(read_number(text.replace(".", "")))
+    try:
+        checked_number(text)
+    except InvalidValueError as error:
+        declare = f"For text or true and false, declare it: `outputs: {{{output.name}: text}}`."
+        raise InvalidValueError(str(error), f"{error.hint} {declare}") from None
+    if output.type == "integer" and Decimal(text) != Decimal(text).to_integral_value():
+        raise InvalidValueError(f"'{text}' is not a whole number", "Declare it a `number`.")
+    return text
+
+
+def vector_case(problem: Problem, name: str, path: Path, columns: tuple[str, ...] = (), stored: bool = True) -> Case:
+    """The file is not read until its rows are needed."""
+
+    @cache
+    def batches() -> Sequence[Case]:
+        from harness.suite.tables.vectors import read_vectors  # polars is slow to import
+
+        with naming_file(path):
+            return read_vectors(problem, case)
+
+    given = Input(path, f"case{path.suffix}", path.stat().st_size, path.read_bytes)
+    case = Case(name, given, (), stored=stored, batches=batches, columns=columns)
+    return case
+
+
+def read_input(path: Path, table: TableSpec | None, ignored: frozenset[Path] = frozenset()) -> Input:
+    """Data as ports receive it: in the plain form, where the problem declares a table."""
+    if path.is_dir():
+        return Input.of_folder(path, Tree(path, path.resolve(), ignored).add(path).files)
     with path.open("rb") as file:
         content = file.read(2**16)  # asking for the limit at once is slow
         if len(content) == 2**16:
@@ -69,7 +225,8 @@ def naming_file(path: Path) -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        raise DataError(f"{display_path(path)}: {error.message}", error.hint) from None
+        place = f"{display_path(path)}:{error.line}" if error.line else display_path(path)
+        raise DataError(f"{place}: {error.message}", error.hint) from None
 
 
 def _problem_tolerance(given: ToleranceSpec) -> Tolerance:
@@ -87,7 +244,8 @@ def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
 def _refuse_lost_minus(document: Document, cases: Iterable[Case]) -> None:
     """`absolute: 1e6` is a slip where it dwarfs every value that it applies to."""
     largest: dict[Decimal, Decimal] = {}
-    for metric in (metric for case in cases for metric in case.expected if not metric.exact):
+    numbers = (m for case in cases for m in case.expected if isinstance(m, Number) and m.allowed)
+    for metric in numbers:
         absolute, value = metric.tolerance.absolute, abs(Decimal(metric.expected))
         largest[absolute] = max(value, largest.get(absolute, value))
     for absolute, value in largest.items():

@@ -1,16 +1,24 @@
 """Reads folders of the suite. Their files come from strangers, so none may lead outside."""
 
+import glob
+import os
 import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
 from harness.support.errors import SuiteError
-from harness.support.files import YEAR_2000, File, display_path
+from harness.support.files import SITE_MARKER, YEAR_2000, File, display_path
 from harness.support.text import size
 
 MAX_SOURCE_BYTES = 32_000_000
-_LITTER = re.compile(r"__pycache__|\.git|\.DS_Store|\..*\.sw.|\.#.*|.*~")
+# How a report of ours begins, by the option that asks for it. Each shows expected values.
+REPORTS = {
+    "--json": re.compile(rb'\{\n "(format": 1,\n "suite|compared)"'),
+    "--junit": re.compile(rb'<\?xml.*\n<testsuites [^>]*name="conform"'),
+    "--markdown": re.compile(rb"Green: all jobs|Red: .*\.\n\n|## .*: [0-9,]+ cases? passed"),
+}
+_LITTER = re.compile(r"__pycache__|\.git|\.conform|\.DS_Store|\..*\.sw.|\.#.*|.*~")
 
 
 def children(folder: Path, ignored: Collection[Path] = ()) -> list[Path]:
@@ -41,30 +49,59 @@ def holds_files(path: Path) -> bool:
     return any(child.is_symlink() or not child.is_dir() or holds_files(child) for child in visible)
 
 
-def read_tree(top: Path, home: Path, ignored: Collection[Path]) -> tuple[File, ...]:
-    files, total = [], 0
-    pending: list[tuple[Path, tuple[Path, ...]]] = [(top, ())]
-    while pending:
-        path, above = pending.pop()
-        real, name = confine(path, home), path.relative_to(top).as_posix()
-        total += 512 + (real.stat().st_size if real.is_file() else 0)
-        if total > MAX_SOURCE_BYTES:
-            hint = "Keep sources alone in it, or have git ignore the rest."
-            raise SuiteError(f"{display_path(top)} is over {size(MAX_SOURCE_BYTES)}", hint)
-        if real.is_file():
-            status = real.stat()
-            files.append(
-                File(name, real.read_bytes(), bool(status.st_mode & 0o100), status.st_mtime_ns)
-            )
-        elif real.is_dir() and real not in above:
-            inside = [path / child.name for child in children(real, ignored)]
-            pending += [(child, (*above, real)) for child in inside]
-            if not inside and path != top:
-                files.append(File(f"{name}/", b""))
-        else:
-            hint = "Remove it: a broken or circular link, a pipe or a socket cannot be copied."
-            raise SuiteError(f"{display_path(path)} is not a plain file or folder", hint)
-    return tuple(sorted(_dated(files), key=lambda file: file.path))
+class Tree:
+    """Gathers files, under their paths from `top`."""
+
+    def __init__(self, top: Path, home: Path, left_out: Collection[Path]) -> None:
+        self._top, self._home, self._left_out = top, home, left_out
+        self._files: dict[str, File] = {}
+        self._total = 0
+        self.paths: set[Path] = set()
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        return tuple(sorted(_dated(list(self._files.values())), key=lambda file: file.path))
+
+    def add(self, start: Path, top: Path | None = None) -> "Tree":
+        pending: list[tuple[Path, tuple[Path, ...]]] = [(start, ())]
+        while pending:
+            path, above = pending.pop()
+            real, name = confine(path, self._home), path.relative_to(top or self._top).as_posix()
+            if name in self._files or (real in self._left_out and path != start):
+                continue
+            self._total += 512 + (real.stat().st_size if real.is_file() else 0)
+            if self._total > MAX_SOURCE_BYTES:
+                hint = "Keep sources alone in it, or have git ignore the rest."
+                raise SuiteError(f"{display_path(start)} is over {size(MAX_SOURCE_BYTES)}", hint)
+            if real.is_file():
+                status, content = real.stat(), real.read_bytes()
+                if not any(signature.match(content) for signature in REPORTS.values()):
+                    executable = bool(status.st_mode & 0o100)
+                    self._files[name] = File(name, content, executable, status.st_mtime_ns)
+                    self.paths |= {path, real}
+            elif real.is_dir() and real not in above:
+                inside = [path / child.name for child in children(real, self._left_out)]
+                if not (real / SITE_MARKER).exists():
+                    pending += [(child, (*above, real)) for child in inside]
+                if not inside and name != ".":
+                    self._files[f"{name}/"] = File(f"{name}/", b"")
+            else:
+                hint = "Remove it: a broken or circular link, a pipe or a socket cannot be copied."
+                raise SuiteError(f"{display_path(path)} is not a plain file or folder", hint)
+        return self
+
+    def matches(self, folder: Path, pattern: str) -> list[Path]:
+        """What a path or a glob names. Only a path can name what git ignores."""
+        if os.path.lexists(folder / pattern):
+            return [Path(os.path.normpath(folder / pattern))]
+        names = glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207
+        return [path for name in sorted(names) if self._is_kept(path := folder / name, folder)]
+
+    def _is_kept(self, path: Path, folder: Path) -> bool:
+        steps = [step for step in (path, *path.parents) if folder in step.parents]
+        if path.is_symlink() and Path(os.path.realpath(path)) in self._left_out:
+            return False
+        return not any(step in self._left_out or _LITTER.fullmatch(step.name) for step in steps)
 
 
 def _dated(files: list[File]) -> list[File]:
@@ -82,6 +119,6 @@ def confine(path: Path, home: Path) -> Path:
     except RuntimeError:
         raise SuiteError(f"{display_path(path)} is a link to itself", "Remove it.") from None
     if not real.is_relative_to(home):
-        hint = "Replace it with a real file: a port may use only what is in its own folder."
-        raise SuiteError(f"{display_path(path)} is a link that points outside the port", hint)
+        hint = f"Replace it with a real file: only what is in {display_path(home)} can be used."
+        raise SuiteError(f"{display_path(path)} is a link that points outside the port's files", hint)
     return real

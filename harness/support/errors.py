@@ -38,6 +38,10 @@ class SuiteError(ConformError):
 class DataError(ConformError):
     """A data file cannot be read, or the problem's method cannot take it."""
 
+    def __init__(self, message: str, hint: str = "", line: int | None = None) -> None:
+        super().__init__(message, hint)
+        self.line = line
+
 
 class EngineError(ConformError):
     """The engine or the machine failed. No port is to blame."""

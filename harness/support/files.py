@@ -6,15 +6,19 @@ import os
 import re
 import shutil
 import tarfile
+import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import IO
 
 import platformdirs
 
+SITE_MARKER = ".conform-site"
 YEAR_2000 = 946684800  # make and zip distrust the year 1970
 
 
@@ -41,6 +45,11 @@ def digest(*parts: object) -> str:
     return total.hexdigest()
 
 
+def digest_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def digest_files(files: Iterable[File]) -> str:
     return digest(*(part for file in files for part in (file.path, file.executable, file.content)))
 
@@ -57,6 +66,30 @@ def pack(files: Iterable[File], under: str = "") -> bytes:
             entry.mtime = file.modified
             archive.addfile(entry, io.BytesIO(file.content))
     return buffer.getvalue()
+
+
+def spool(content: bytes) -> Callable[[], bytes]:
+    """Keeps large content on disk, for as long as the function that reads it back lives."""
+    if len(content) < 2**18:
+        return lambda: content
+    path = Path(_spool_folder().name, uuid.uuid4().hex)
+    path.write_bytes(content)
+
+    def read() -> bytes:
+        return path.read_bytes()
+
+    weakref.finalize(read, path.unlink, missing_ok=True)
+    return read
+
+
+@cache
+def _spool_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True)
+
+
+def remove_spooled() -> None:
+    if _spool_folder.cache_info().currsize:
+        _spool_folder().cleanup()
 
 
 def is_stream(path: Path) -> bool:

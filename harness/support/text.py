@@ -24,6 +24,12 @@ def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def shown_value(text: str, width: int = 60) -> str:
+    """In quotes where its ends, or what it holds, would be hard to see."""
+    plain = text and text.isprintable() and " " not in text and "," not in text
+    return clip(text, width) if plain else repr(clip(text, width))
+
+
 def tail(text: str, lines: int, width: int = 400) -> str:
     last = text.rstrip().rsplit("\n", lines)[-lines:]
     return "\n".join(clip(line, width) for line in last)

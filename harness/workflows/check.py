@@ -28,7 +28,12 @@ from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.support.files import digest, display_path
 from harness.support.text import printable
-from harness.workflows.diagnosis import Printed, diagnose
+from harness.workflows.diagnosis import diagnose
+from harness.workflows.answers import check_known_rows, completed, oracle_for
+from harness.judge.verdict import Verdict
+from harness.model import Finding, Printed, Problem, Target
+from functools import partial
+from collections.abc import Mapping
 from harness.workflows.history import History
 
 
@@ -40,10 +45,6 @@ def open_checker(
         yield Checker(suite, runner, may_skip=runtime == "host")
 
 
-def unstored_case(oracle: Reference, name: str, given: Input) -> Case:
-    return Case(name, given, oracle.expected(given), stored=False)
-
-
 @dataclass(frozen=True)
 class Checker:
     suite: Suite
@@ -52,38 +53,31 @@ class Checker:
     """Whether a port that was not named may go unchecked for want of its toolchain."""
 
     def check(self, plan: Plan) -> Results:
-        return self.gather(plan, self.explain(self.judge(plan.jobs)))
+        return self.gather(plan, self.explain(self.judge(plan.jobs)).values())
 
-    def judge(self, jobs: Sequence[Job]) -> dict[Job, Result]:
-        """Stored outcomes are judged afresh; the other jobs run."""
-        runner = self.runner
-        runner.progress.planned(len(jobs))
-        runner.prepare(job.target for job in jobs)
-        timings_key = digest("timings", self.suite.root, runner.runtime.name)
-        timings = {tuple(key): s for key, s in runner.cache.get_json(timings_key) or ()}
-        history, results, fresh = History(runner), {}, []
+    def judge(self, jobs: Sequence[Job]) -> dict[Job, Verdict]:
+        parts = self._parts(jobs)
+        verdicts = self._judge_parts([part for own in parts.values() for part in own])
+        return {job: _whole(job, [verdicts[part] for part in own]) for job, own in parts.items()}
 
-        def finish(job: Job, result: Result, outcome: Outcome) -> None:
-            results[job] = self._with_help(job, result, outcome) if result.status.failed else result
-            runner.progress.finished(results[job])
-
-        for job in jobs:
-            if recalled := history.recall(job):
-                finish(job, *recalled)
-            else:
-                fresh.append(job)
-        for job, outcome in runner.outcomes(fresh, timings):
-            finish(job, *history.record(job, outcome))
-        if timed := {job.key: results[job].seconds for job in fresh if job.case.stored}:
-            runner.cache.put_json(timings_key, list((timings | timed).items()))
-        return results
-
-    def explain(self, results: dict[Job, Result]) -> list[Result]:
+    def explain(self, verdicts: Mapping[Job, Verdict]) -> dict[Job, Result]:
         """Adds a diagnosis to each mismatch, from all of that port's cases of the problem."""
-        groups: dict[tuple[str, str], dict[Job, Result]] = {}
-        for job, result in results.items():
-            groups.setdefault((result.port, result.problem), {})[job] = result
-        return list(chain.from_iterable(map(self._explain, groups.values())))
+        groups: dict[tuple[Target, Problem], list[Printed]] = {}
+        for job, (result, evidence) in verdicts.items():
+            if not job.known_failure:
+                groups.setdefault((job.target, job.problem), []).extend(evidence)
+        results = {job: verdict.result for job, verdict in verdicts.items()}
+        findings: dict[tuple[Target, Problem], list[Finding]] = {}
+        for job, (result, evidence) in verdicts.items():
+            if result.status is Status.MISMATCH and any(each.wrong for each in evidence):
+                if (group := (job.target, job.problem)) not in findings:
+                    findings[group] = self._diagnose(job, groups[group])
+                results[job] = replace(
+                    result,
+                    diagnosis=tuple(dict.fromkeys(each.id for each in findings[group] if each.id)),
+                    explanations=(*result.explanations, *(printable(each.sentence) for each in findings[group])),
+                )
+        return results
 
     def gather(self, plan: Plan, results: Iterable[Result]) -> Results:
         ordered = in_order(results)
@@ -112,6 +106,8 @@ class Checker:
         return printable(shlex.join(words))
 
     def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
+        if job.case.rows:
+            outcome = next(iter(outcome.row_faults.values()), replace(outcome, stdout=""))
         log = f"--- standard output\n{outcome.stdout}\n--- standard error\n{outcome.stderr}\n"
         subject = job.key if outcome.stage is Stage.RUN else (result.port, result.problem)
         path = self.runner.cache.keep_log("-".join(subject), printable(log))
@@ -123,23 +119,61 @@ class Checker:
             repeat=self.repeat_command(job, job.case.input.path),
         )
 
-    def _explain(self, group: dict[Job, Result]) -> Iterable[Result]:
-        if all(result.status is not Status.MISMATCH for result in group.values()):
-            return group.values()
-        runs = [
-            Printed(job.case, {metric.name: metric.actual or "NaN" for metric in result.metrics})
-            for job, result in group.items()
-            if result.status in (Status.PASS, Status.MISMATCH)
-        ]
-        first = next(iter(group))
-        self.runner.progress.activity(first.target.name, "looking for the cause")
-        findings = diagnose(first.problem, runs)
-        self.runner.progress.activity(first.target.name, None)
-        ids = tuple(dict.fromkeys(finding.id for finding in findings if finding.id))
-        sentences = tuple(printable(finding.sentence) for finding in findings)
-        return [
-            replace(result, diagnosis=ids, explanations=(*result.explanations, *sentences))
-            if result.status is Status.MISMATCH and not all(m.ok for m in result.metrics)
-            else result
-            for result in group.values()
-        ]
+    def _diagnose(self, job: Job, evidence: list[Printed]) -> list[Finding]:
+        self.runner.progress.activity(job.target.name, "looking for the cause")
+        oracle = partial(oracle_for, self.suite, job.problem, self.runner)
+        findings = diagnose(job.problem, evidence, oracle if job.problem.reference else None)
+        self.runner.progress.activity(job.target.name, None)
+        return findings
+
+    def _parts(self, jobs: Sequence[Job]) -> dict[Job, list[Job]]:
+        cases: dict[Problem, dict[Case, None]] = {}
+        for job in jobs:
+            cases.setdefault(job.problem, {})[job.case] = None
+            if job.known_rows:
+                check_known_rows(job, job.case.parts)
+        parts: dict[Case, list[Case]] = {}
+        for problem, own in cases.items():
+            parts |= completed(self.suite, problem, list(own), self.runner)
+        return {job: [replace(job, case=part) for part in parts[job.case]] for job in jobs}
+
+    def _judge_parts(self, jobs: Sequence[Job]) -> dict[Job, Verdict]:
+        """Stored outcomes are judged afresh; the other jobs run."""
+        runner = self.runner
+        runner.progress.planned(len(jobs))
+        runner.prepare(job.target for job in jobs)
+        timings_key = digest("timings", self.suite.root, runner.runtime.name)
+        timings = {tuple(key): s for key, s in runner.cache.get_json(timings_key) or ()}
+        history, verdicts, fresh = History(runner), {}, []
+        explained: set[tuple[str, str, str]] = set()
+
+        def finish(job: Job, verdict: Verdict, outcome: Outcome) -> None:
+            result, evidence = verdict
+            if result.status.failed:
+                result = self._with_help(job, result, outcome)
+            if result.vectors and job.key in explained:  # so that memory does not grow with a table
+                evidence = [each for each in evidence if each.wrong][:: len(evidence) // 50 + 1]
+            elif result.status.failed:
+                explained.add(job.key)
+            verdicts[job] = Verdict(result, evidence)
+            runner.progress.finished(result)
+
+        for job in jobs:
+            if recalled := history.recall(job):
+                finish(job, *recalled)
+            else:
+                fresh.append(job)
+        for job, outcome in runner.outcomes(fresh, timings):
+            finish(job, *history.record(job, outcome))
+        if timed := {job.key: verdicts[job].result.seconds for job in fresh if job.case.stored}:
+            runner.cache.put_json(timings_key, list((timings | timed).items()))
+        return verdicts
+
+
+def _whole(job: Job, parts: list[Verdict]) -> Verdict:
+    if len(parts) == 1:
+        return parts[0]
+    from harness.judge.vectors import combined  # polars is slow to import
+
+    result = combined(job, [part.result for part in parts])
+    return Verdict(result, [each for part in parts for each in part.evidence])

@@ -1,13 +1,21 @@
 """What each job did before: an outcome to reuse, or proof that the program is flaky."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import cache
 
-from harness.judge.verdict import judge
-from harness.model import Ending, Job, Outcome, Result, Stage, Status
+from pydantic import TypeAdapter
+
+from harness.judge.verdict import Verdict, judge
+from harness.model import Ending, Job, Outcome, Stage, Status
 from harness.runtime.runner import Runner
 
 KEPT_FOR_EACH_STATUS = 4
-Judged = tuple[Result, Outcome]
+Judged = tuple[Verdict, Outcome]
+
+
+@cache
+def _adapter() -> TypeAdapter[list[Outcome]]:
+    return TypeAdapter(list[Outcome])
 
 
 class History:
@@ -19,47 +27,47 @@ class History:
         self._reuse = runner.options.reuse and runner.cache.is_writable()
 
     def recall(self, job: Job) -> Judged | None:
-        past = self._past(job) if self._reuse else []
-        if len({result.status for result, _ in past}) != 1:
+        past = [(judge(job, outcome), outcome) for outcome in self.kept(job)]
+        if len({verdict.result.status for verdict, _ in past}) != 1 or not past[0][1].is_repeatable:
             return None
-        result, outcome = past[0]
-        # Only a program that chose its own exit is likely to do the same again.
-        if outcome.ending is not Ending.EXITED or outcome.code >= 128:
-            return None
-        return replace(result, cached=True), outcome
+        (result, evidence), outcome = past[0]
+        return Verdict(replace(result, cached=True), evidence), outcome
 
     def record(self, job: Job, outcome: Outcome) -> Judged:
         latest = judge(job, outcome), outcome
-        if outcome.stage is not Stage.RUN or (key := self._runner.key(job)) is None:
+        if outcome.stage is not Stage.RUN or outcome.rows_not_run:
             return latest
-        by_status: dict[Status, list[Judged]] = {latest[0].status: [latest]}
-        for result, earlier in self._past(job):
+        by_status: dict[Status, list[Judged]] = {latest[0].result.status: [latest]}
+        for earlier in self._past(job):
             if _gist(earlier) != _gist(outcome):
-                by_status.setdefault(result.status, []).append((result, earlier))
-        kept = (o for group in by_status.values() for _, o in group[:KEPT_FOR_EACH_STATUS])
-        self._cache.put_json(key, [asdict(outcome) for outcome in kept])
+                verdict = judge(job, earlier)
+                by_status.setdefault(verdict.result.status, []).append((verdict, earlier))
+        self.keep(job, [o for group in by_status.values() for _, o in group[:KEPT_FOR_EACH_STATUS]])
         return latest if len(by_status) == 1 else _flaky([group[0] for group in by_status.values()])
 
-    def _past(self, job: Job) -> list[Judged]:
-        """The latest first."""
+    def keep(self, job: Job, outcomes: list[Outcome], purpose: str = "") -> None:
+        if key := self._runner.key(job):
+            self._cache.put(key + purpose, [_adapter().dump_json(outcomes)])
+
+    def kept(self, job: Job, purpose: str = "") -> list[Outcome]:
+        return self._past(job, purpose) if self._reuse else []
+
+    def _past(self, job: Job, purpose: str = "") -> list[Outcome]:
         key = self._runner.key(job)
-        outcomes = [
-            Outcome(**fields | {"ending": Ending(fields["ending"]), "stage": Stage.RUN})
-            for fields in (key and self._cache.get_json(key)) or ()
-        ]
-        return [(judge(job, outcome), outcome) for outcome in outcomes]
+        stored = key and self._cache.get(key + purpose)
+        return _adapter().validate_json(b"".join(stored)) if stored else []
 
 
-def _gist(outcome: Outcome) -> tuple[Ending, int, str]:
-    return outcome.ending, outcome.code, outcome.stdout
+def _gist(outcome: Outcome) -> tuple[Ending, int, str, list[int]]:
+    return outcome.ending, outcome.code, outcome.stdout, list(outcome.row_faults)
 
 
 def _flaky(verdicts: list[Judged]) -> Judged:
     """Shows the latest failure."""
-    result, outcome = next(judged for judged in verdicts if judged[0].status.failed)
-    statuses = " and ".join(sorted(other.status for other, _ in verdicts))
+    (result, _), outcome = next(judged for judged in verdicts if judged[0].result.status.failed)
+    statuses = " and ".join(sorted(other.result.status for other, _ in verdicts))
     mend = "look for a random seed, a clock, a race or unset memory; an edit starts afresh"
-    if outcome.ending in (Ending.TIMED_OUT, Ending.OUT_OF_MEMORY):
+    if result.status in (Status.TIMEOUT, Status.OUT_OF_MEMORY):
         mend = "if the machine was only busy, raise `timeout` or `memory`, which starts afresh"
     message = f"flaky, as the same program and data have given {statuses}: {result.message}"
-    return replace(result, flaky=True, message=message, explanations=(mend,)), outcome
+    return Verdict(replace(result, flaky=True, message=message, explanations=(mend,)), []), outcome

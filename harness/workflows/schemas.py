@@ -5,9 +5,9 @@ import json
 from pydantic import TypeAdapter
 
 from harness.model import Results
-from harness.model.spec import PortSpec, ProblemSpec
+from harness.model.spec import PortSpec, ProblemSpec, SuiteSpec
 
-SCHEMAS: dict[str, type] = {"port": PortSpec, "expected": ProblemSpec, "results": Results}
+SCHEMAS: dict[str, type] = {"conform": SuiteSpec, "port": PortSpec, "expected": ProblemSpec, "results": Results}
 
 
 def schema_text(name: str) -> str:

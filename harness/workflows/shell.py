@@ -1,8 +1,10 @@
 """A prompt in a port's container, with its program and data in place."""
 
+import shlex
 from contextlib import closing
+from dataclasses import replace
 
-from harness.model import Problem, Progress, Stage, Target
+from harness.model import Case, Input, Problem, Progress, Stage, Target
 from harness.runtime.cache import Blob
 from harness.runtime.docker.sandbox import DockerSandbox
 from harness.runtime.docker.shell import interact
@@ -29,9 +31,25 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None
             progress.notice(message)  # a reason for a shell, not against one
-        data = {case.input.path.name: case.input.read() for case in problem.cases.values()}
-        sandbox.unpack(Blob.of(pack((File(*item) for item in data.items()), under="tmp/data/")))
-        example = run_command(target, f"/tmp/data/{next(iter(data))}")
+        inputs = {_file_name(case): case.parts[0].input for case in problem.cases.values()}
+        files = [file for name, given in inputs.items() for file in _files(name, given, target)]
+        sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
+        name, first = next(iter(inputs.items()), ("FILE", None))
+        example = run_command(target, problem.name, f"/tmp/data/{name}", first.args if first else ())
+        if "{data}" not in target.spec.run:
+            example += f" < {shlex.quote(f'/tmp/data/{name}')}"
         progress.notice(f"This is a copy, after `build` and `setup`. Try: {example}")
         assert sandbox.container
-        return interact(sandbox.container)
+        return interact(sandbox.container, target.spec.env)
+
+
+def _file_name(case: Case) -> str:
+    return f"{case.name}.tsv" if case.batches else case.input.path.name
+
+
+def _files(name: str, given: Input, target: Target) -> list[File]:
+    """Of a table of vectors, the first batch as the program gets it."""
+    if given.files is not None:
+        return [replace(file, path=f"{name}/{file.path}") for file in given.files]
+    separator = (given.rows and target.spec.separator) or "\t"
+    return [File(name, given.read().replace(b"\t", separator.encode()))]

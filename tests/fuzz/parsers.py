@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["harness"]):
     from harness.model.numbers import likely_cause, read_number, within
     from harness.model.spec import PortSpec, ProblemSpec, TableSpec
     from harness.suite.document import Document
-    from harness.suite.table import plain_table
+    from harness.suite.tables.plain import plain_table
     from harness.support.errors import ConformError
     from tests.support import read_named
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.model.spec import TableSpec
-from harness.suite.table import plain_table
+from harness.suite.tables.plain import plain_table
 from harness.support.errors import DataError
 
 NUMBER = {"type": "number", "min": "-1e9", "max": "1e9", "decimals": 15}

@@ -7,9 +7,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from harness.support.errors import UsageError
+from harness.support.files import SITE_MARKER as MARKER
 from harness.support.files import display_path
 
-MARKER = ".conform-site"
 _HEADING = "# `conform report` wrote these files, and replaces them when it runs again."
 _DRAFT = ".conform-draft"
 

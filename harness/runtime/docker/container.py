@@ -23,6 +23,7 @@ from docker.types import LogConfig, Ulimit
 from harness.model import OUTPUT_LIMIT, Ending, Outcome, Stage
 from harness.model.spec import PortSpec
 from harness.runtime.docker import owners
+from harness.runtime.interface import Command
 from harness.runtime.docker.engine import Api, engine_failed
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
@@ -58,7 +59,7 @@ class Container:
         self.api, self._memory = api, (memory := spec.memory)
         self._buffer = bytearray()
         # Scratch space counts as memory, so it must fill up first.
-        scratch = min(MAX_SCRATCH, memory // 2)
+        scratch = max(min(MAX_SCRATCH, memory // 2), memory // 4)
         self.id: str = api.create_container(
             image,
             entrypoint=["sh", "-c", DRIVER],
@@ -121,16 +122,16 @@ class Container:
                 raise
 
     def step(
-        self, script: str, limit: float, payload: Iterable[bytes], sink: IO[bytes] | None
+        self, command: Command, payload: Iterable[bytes], sink: IO[bytes] | None
     ) -> Outcome:
         """Runs one line of the driver. Unless it ends by itself, the container is spent."""
         token = secrets.token_hex(16).encode()
         outputs = (bytearray(), bytearray())
-        began = time.monotonic()
+        began, limit = time.monotonic(), command.seconds
         try:
-            self._send([b"%s; mark %s $?\n" % (os.fsencode(script), token)], limit)
+            self._send([b"%s; mark %s $?\n" % (os.fsencode(command.text), token)], limit)
             self._send(payload, limit)
-            outcome = self._collect(token, outputs, began + limit, sink)
+            outcome = self._collect(token, outputs, command, sink)
         except TimeoutError:
             outcome = self._overdue(limit)
         except EOFError:
@@ -151,15 +152,18 @@ class Container:
         self,
         token: bytes,
         outputs: tuple[bytearray, bytearray],
-        deadline: float,
+        command: Command,
         sink: IO[bytes] | None,
     ) -> Outcome:
         marks = (re.compile(token + rb" (\d+) (\d+)\n"), re.compile(token + rb"\n"))
         found: list[tuple[bytes, ...] | None] = [None, None]
+        deadline, lines = time.monotonic() + command.seconds, 0
         while found[0] is None or found[1] is None:
             stream, chunk = self._frame(deadline)
             if found[stream] is not None:
                 continue
+            if stream == 0 and lines < command.lines and (new := chunk.count(b"\n")):
+                deadline, lines = time.monotonic() + command.seconds, lines + new
             output = outputs[stream]
             output += chunk
             if mark := marks[stream].search(output, max(0, len(output) - len(chunk) - _MARK_BYTES)):
@@ -169,8 +173,8 @@ class Container:
             if sink and stream == 0:
                 sink.write(output[:settled])
                 del output[:settled]
-            elif settled > OUTPUT_LIMIT:
-                return Outcome.flooded()
+            elif settled > command.output_limit:
+                return Outcome.flooded(command.output_limit)
         code, kills = map(int, found[0])
         if kills:
             return self._out_of_memory()
@@ -187,7 +191,7 @@ class Container:
                 raise TimeoutError
             self._socket.settimeout(left)
             try:
-                received = self._socket.recv(2**16)
+                received = self._socket.recv(2**18)
             except ConnectionError:
                 received = b""
             if not received:

@@ -29,7 +29,7 @@ launch() {
         LC_ALL=$own_locale && [ "$LC_ALL" ] || unset LC_ALL
         eval "$exports"
         cd /tmp/work && exec "$@"
-    ) </dev/null 3<&-
+    ) <"$input" 3<&-
     status=$?
     { kill -9 $watchdog; wait $watchdog; } 2>/dev/null
     return $status
@@ -65,16 +65,23 @@ wipe() {
     [ "$(list_kernel_state)$(list_volumes)" = "$new_volumes" ] && mkdir /tmp/work
 }
 
-# If these two fail, unread bytes would be taken for steps.
+# If these fail, unread bytes would be taken for steps.
 unpack() { head -c "$1" | tar -xf - -C / || exit; }
 receive() { head -c "$1" >"$2" || exit; }
+receive_folder() { rm -rf "$2" && mkdir "$2" && head -c "$1" | tar -xf - -C "$2" || exit; }
 
-is_plain() { [ -f "$1" ] && [ -r "$1" ] && [ ! -L "$1" ]; }
+is_own() { [ -r "$1" ] && [ ! -L "$1" ] && [ ! -p "$1" ]; }
+
+copy_fetched() {
+    for folder in tmp nonexistent; do
+        (cd "$1/$folder" && ls -A | tar -cf - -T -) | tar -xf - -C /$folder || return
+    done
+}
 
 # A program cannot set ctime back. Writing through mmap may not move it, so data is summed too.
 # Without GNU find this says something new each time, and so everything is always restored.
 list_files() {
-    find "$@" -mindepth 1 ! -path "$case_file" -printf '%p %C@\n' \
+    find "$@" -mindepth 1 -path "$case_file" -prune -o -printf '%p %C@\n' \
         -type f ! -perm -100 -exec cksum {} + 2>&1 ||
         { read -r new </proc/sys/kernel/random/uuid && echo "$new"; }
 }

@@ -7,7 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from docker.errors import APIError, ImageNotFound
 from docker.utils import parse_repository_tag
@@ -48,11 +48,13 @@ class Images:
             self._base = self._choose_base(os.getenv("CONFORM_BASE", ""))
         return self._base
 
-    def name(self, target: Target) -> str:
-        if isinstance(target.toolchain, str):
-            return target.toolchain
-        parents = map(self._identity, _parents(target.toolchain))
-        content = digest(self.base.identity, digest_files(target.toolchain.files), *parents)
+    def name(self, image: Recipe | str) -> str:
+        if isinstance(image, str):
+            return image
+        others = [self._identity(name) for name in _parents(image)]
+        if isinstance(image.parent, Recipe):
+            others.append(self.name(image.parent))
+        content = digest(self.base.identity, digest_files(image.files), *others)
         return f"{NAMESPACE}/toolchain:{content[:16]}"
 
     def _identity(self, name: str) -> str | None:
@@ -73,22 +75,24 @@ class Images:
                 return None
             raise
 
-    def ensure(self, target: Target) -> str | Outcome:
-        """The id of the port's image, or how making it failed."""
-        recipe = target.toolchain
-        for parent in _parents(recipe) if isinstance(recipe, Recipe) else ():
+    def ensure(self, image: Recipe | str, subject: str) -> str | Outcome:
+        """The id of the image, or how making it failed."""
+        for parent in _parents(image) if isinstance(image, Recipe) else ():
             if not self.find(parent):  # the name depends on it; if this fails, the build says why
-                self._progress.activity(target.name, f"pulling {parent}")
+                self._progress.activity(subject, f"pulling {parent}")
                 self._pull(parent, first_answer=60)
-        name = self.name(target)
-        with self._locked(name if isinstance(recipe, str) else _first_step(recipe), target.name):
+        name = self.name(image)
+        if isinstance(image, Recipe) and isinstance(image.parent, Recipe) and not self.find(name):
+            if isinstance(failure := self.ensure(image.parent, subject), Outcome):
+                return failure
+        with self._locked(name if isinstance(image, str) else _first_step(image), subject):
             if found := self.find(name):
                 return found
-            if isinstance(recipe, str):
-                self._progress.activity(target.name, f"pulling {name}")
+            if isinstance(image, str):
+                self._progress.activity(subject, f"pulling {name}")
                 verb, transfer = "pulled", self._pull(name, first_answer=60)
             else:
-                verb, transfer = "built", self._make(target, recipe, name)
+                verb, transfer = "built", self._make(subject, image, name)
         if not transfer.error and (found := self.find(name)):
             return found
         log = "".join(transfer.lines) + (transfer.error or "")
@@ -98,14 +102,14 @@ class Images:
 
     def published(self, target: Target) -> bool:
         try:
-            self._api.inspect_distribution(self._remote(self.name(target)))
+            self._api.inspect_distribution(self._remote(self.name(target.toolchain)))
         except APIError:
             return False
         return True
 
     def push(self, target: Target) -> str:
-        remote = self._remote(self.name(target))
-        self._tag(self.name(target), remote)
+        remote = self._remote(self.name(target.toolchain))
+        self._tag(self.name(target.toolchain), remote)
         try:
             pushed = follow(lambda: self._api.push(remote, stream=True, decode=True), 60)
         finally:
@@ -122,15 +126,16 @@ class Images:
     def _remote(self, name: str) -> str:
         return f"{self._registry}/{name.replace('/', '-')}"
 
-    def _make(self, target: Target, recipe: Recipe, name: str) -> Transfer:
+    def _make(self, subject: str, recipe: Recipe, name: str) -> Transfer:
         if self._registry:
-            self._progress.activity(target.name, f"pulling {(remote := self._remote(name))}")
+            self._progress.activity(subject, f"pulling {(remote := self._remote(name))}")
             if not (pulled := self._pull(remote)).error:
                 self._tag(remote, name)
                 self._api.remove_image(remote)
                 return pulled
-        self._progress.activity(target.name, "building its image")
-        return self._build(name, recipe.files, self.base)
+        self._progress.activity(subject, "building its image")
+        base = replace(self.base, name=self.name(recipe.parent)) if recipe.parent else self.base
+        return self._build(name, recipe.files, base)
 
     def _pull(self, name: str, first_answer: float = FIRST_ANSWER) -> Transfer:
         repository, tag = parse_repository_tag(name)
@@ -225,7 +230,7 @@ def _own_base(host: bootstrap.Host) -> Base:
 def _parents(recipe: Recipe) -> list[str]:
     """The images, other than the base, that a Dockerfile starts or copies from."""
     arguments: dict[str, str] = {}
-    stages, found = {"scratch", ""}, []
+    stages, found = {"scratch", ""}, [recipe.parent] if isinstance(recipe.parent, str) else []
 
     def expand(match: re.Match[str]) -> str:
         return arguments.get(match[1] or match[3]) or match[2] or ""

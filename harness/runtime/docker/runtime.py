@@ -27,7 +27,7 @@ class DockerRuntime:
     @engine_faults()
     def prepare(self, targets: Sequence[Target]) -> None:
         owners.remove_orphans(self._api)
-        names = {target: self._images.name(target) for target in targets}
+        names = {target: self._images.name(target.toolchain) for target in targets}
         images = {name: self._images.find(name) for name in set(names.values())}
         self._found |= {target: images[name] for target, name in names.items()}
 
@@ -43,7 +43,7 @@ class DockerRuntime:
 
     def _ensure(self, target: Target) -> str:
         with self._locks[target]:
-            found = self._found[target] = self._found[target] or self._images.ensure(target)
+            found = self._found[target] = self._found[target] or self._images.ensure(target.toolchain, target.name)
         if isinstance(found, Outcome):
             raise CannotRunError(found)
         return found

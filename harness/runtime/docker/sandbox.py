@@ -12,7 +12,8 @@ from harness.runtime.cache import Blob
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_failed, engine_faults
 from harness.runtime.docker.pool import ContainerPool
-from harness.runtime.interface import CannotRunError
+from harness.runtime.interface import CannotRunError, Command
+from harness.model.target import FETCHED
 
 _TOOLS = "sh, head, mkdir, rm, tail and tar"
 # Up to this size, the driver reads a file itself sooner than it could start `head`.
@@ -52,21 +53,27 @@ class DockerSandbox:
             raise CannotRunError(replace(saved, detail=detail, stage=Stage.BUILD))
         return archive
 
-    def execute(self, command: str, stage: Stage, limit: float, env: dict[str, str]) -> Outcome:
-        exports = "".join(f"export {name}={quote(value)};" for name, value in env.items())
-        launch = "launch_and_leave" if stage is Stage.SETUP else "launch_and_sweep"
-        return self._step(f"exports={quote(exports)}; {launch} {program_words(command)}", limit)
+    def fetch_dependencies(self, command: Command) -> Outcome:
+        return self._step(f"copy_fetched {FETCHED}", command.seconds)
+
+    def execute(self, command: Command) -> Outcome:
+        exports = "".join(f"export {name}={quote(value)};" for name, value in command.env.items())
+        launch = "launch_and_leave" if command.stage is Stage.SETUP else "launch_and_sweep"
+        settings = f"exports={quote(exports)} input={quote(command.stdin)}"
+        return self._send(replace(command, text=f"{settings}; {launch} {program_words(command.text)}"))
 
     def deliver(self, given: Input) -> str | None:
         if self.container is None:
             return None
         path, content = quote(f"/tmp/{given.name}"), given.read()
-        if _SHORT_TEXT.fullmatch(content):
+        if given.files is not None:
+            write, payload = f"receive_folder {len(content)} {path}", [content]
+        elif _SHORT_TEXT.fullmatch(content):
             text = content.decode().replace("\n", r"\n")
             write, payload = f"printf %b {quote(text)} >{path}", []
         else:
             write, payload = f"receive {len(content)} {path}", [content]
-        script = f"case_file={path}; {write} && is_plain {path} && list_traces"
+        script = f"case_file={path}; {write} && is_own {path} && list_traces"
         sent = self._step(script, 20, payload)
         return sent.stdout if sent.succeeded else None
 
@@ -80,17 +87,14 @@ class DockerSandbox:
         if self.container:
             self._pool.remove_later(self.container)
 
+    def _step(self, script: str, limit: float = 120, payload: Iterable[bytes] = (), sink: IO[bytes] | None = None) -> Outcome:
+        return self._send(Command(script, Stage.IMAGE, limit), payload, sink)
+
     @engine_faults()
-    def _step(
-        self,
-        script: str,
-        limit: float = 120,
-        payload: Iterable[bytes] = (),
-        sink: IO[bytes] | None = None,
-    ) -> Outcome:
+    def _send(self, command: Command, payload: Iterable[bytes] = (), sink: IO[bytes] | None = None) -> Outcome:
         assert self.container
         self._is_new = False
-        outcome = self.container.step(script, limit, payload, sink)
+        outcome = self.container.step(command, payload, sink)
         if outcome.ending is not Ending.EXITED:
             self._discard()  # raises if it was the engine that fell silent, not the program
         return outcome

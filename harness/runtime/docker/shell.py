@@ -18,7 +18,7 @@ from harness.runtime.docker.container import Container, raw_socket
 from harness.runtime.docker.engine import engine_faults
 
 
-def interact(container: Container) -> int:
+def interact(container: Container, env: dict[str, str]) -> int:
     """Joins this terminal to a shell in the container, and returns the shell's status."""
     api, keyboard, terminal = container.api, sys.stdin.fileno(), sys.stdin.isatty()
     with engine_faults(), _raw(keyboard, terminal), selectors.SelectSelector() as selector:
@@ -28,7 +28,7 @@ def interact(container: Container) -> int:
             stdin=True,
             tty=terminal,
             workdir="/tmp/work",
-            environment={"TERM": "xterm", "PS1": "$ "},
+            environment={"TERM": "xterm", "PS1": "$ "} | env,
         )["Id"]
         attached = api.exec_start(shell, tty=terminal, socket=True)
         connection, size = raw_socket(attached), os.terminal_size((0, 0))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from decimal import Context, Decimal
 from typing import NamedTuple
 
+from harness.model.numbers import read_truth
 from harness.model.spec import ColumnSpec, TableSpec
 from harness.support.errors import DataError
 from harness.support.text import clip
@@ -18,7 +19,7 @@ def _grammar(mark: str, groups: str) -> re.Pattern[str]:
     return re.compile(rf"[-+−]?(?:{whole}(?:{fraction}*)?|{fraction}+)(?:[eE][-+]?[0-9]{{1,3}})?")
 
 
-_BY_DECIMAL_MARK = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+BY_DECIMAL_MARK = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 
@@ -29,7 +30,7 @@ class Cell(NamedTuple):
 
     def error(self, problem: str, hint: str) -> DataError:
         what = f"'{clip(self.text, 40)}'" if self.text else "the cell"
-        return DataError(f"row {self.row}, column '{self.column}': {what} {problem}", hint)
+        return DataError(f"row {self.row}, column '{self.column}': {what} {problem}", hint, self.row)
 
 
 def plain_columns(
@@ -40,16 +41,18 @@ def plain_columns(
         for cell in cells:
             if not cell.text:
                 raise cell.error("is empty", "Fill it in, or remove the row.")
-    numeric = (n for n, spec in table.columns.items() if spec.type != "text" and not spec.words)
-    marks = {name: _possible_marks(columns[name]) for name in numeric}
+    numeric = (n for n, spec in table.columns.items() if spec.is_numeric)
+    marks = {name: possible_marks(columns[name]) for name in numeric}
     shared = set(".,").intersection(*marks.values())
     plain = {}
     for name, cells in columns.items():
         spec = table.columns[name]
         if spec.words:
-            plain[name] = {cell.text: _word(cell, spec.words) for cell in cells}
+            plain[name] = {cell.text: declared_word(cell, spec.words) for cell in cells}
+        elif spec.type == "boolean":
+            plain[name] = {cell.text: truth(cell) for cell in cells}
         elif name in marks:
-            mark = _decimal_mark(cells, shared or marks[name], separator)
+            mark = decimal_mark(cells, shared or marks[name], separator)
             plain[name] = {cell.text: _number(cell, mark, spec) for cell in cells}
         else:
             plain[name] = {cell.text: _text(cell) for cell in cells}
@@ -63,16 +66,16 @@ def is_free_text(spec: ColumnSpec) -> bool:
 def could_be(text: str, spec: ColumnSpec) -> bool:
     """Whether the text is of the column's kind, whatever the limits and the other cells say."""
     if spec.words:
-        return _declared_word(text, spec.words) is not None
-    if spec.type == "text":
-        return bool(text)
-    return any(grammar.fullmatch(text) for grammar in _BY_DECIMAL_MARK.values())
+        return _find_word(text, spec.words) is not None
+    if not spec.is_numeric:
+        return bool(text if spec.type == "text" else read_truth(text))
+    return any(grammar.fullmatch(text) for grammar in BY_DECIMAL_MARK.values())
 
 
-def _possible_marks(cells: list[Cell]) -> set[str]:
+def possible_marks(cells: list[Cell]) -> set[str]:
     misfits = {
         mark: [cell for cell in cells if len(cell.text) > 400 or not grammar.fullmatch(cell.text)]
-        for mark, grammar in _BY_DECIMAL_MARK.items()
+        for mark, grammar in BY_DECIMAL_MARK.items()
     }
     if possible := {mark for mark, bad in misfits.items() if not bad}:
         return possible
@@ -83,7 +86,7 @@ def _possible_marks(cells: list[Cell]) -> set[str]:
     raise fewer[0].error("has another decimal mark than the rest", "Use one mark in a column.")
 
 
-def _decimal_mark(cells: list[Cell], possible: set[str], separator: str) -> str:
+def decimal_mark(cells: list[Cell], possible: set[str], separator: str) -> str:
     """Where only values like 1.234 occur, the separator says what they mean, or nothing does."""
     if len(possible) == 1:
         return min(possible)
@@ -116,19 +119,25 @@ def _number(cell: Cell, mark: str, spec: ColumnSpec) -> str:
     return f"{value:zf}"
 
 
-def _word(cell: Cell, words: list[str]) -> str:
-    if word := _declared_word(cell.text, words):
+def declared_word(cell: Cell, words: list[str]) -> str:
+    if word := _find_word(cell.text, words):
         return word
     raise cell.error(f"is not {' or '.join(words)}", "Correct it, or remove the row.")
 
 
-def _declared_word(text: str, words: list[str]) -> str | None:
+def _find_word(text: str, words: list[str]) -> str | None:
     if text in words:
         return text
     # numpy saves a 1 as 1.000000000000000000e+00.
     zeros = r"^(\d+)[.,]0{1,2}$|^(\d+)\.0{4,}(?:[eE]\+00)?$"
     typed = re.sub(zeros, r"\1\2", text).casefold()
     return next((word for word in words if word.casefold() == typed), None)
+
+
+def truth(cell: Cell) -> str:
+    if (value := read_truth(cell.text)) is None:
+        raise cell.error("is not true or false", "Write true or false, or 1 or 0.")
+    return value
 
 
 def _text(cell: Cell) -> str:

@@ -1,0 +1,117 @@
+"""Runs many rows in one process, and pins a crash, a hang or a missing line to its row."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from harness.model import Ending, Input, Outcome
+from harness.model.outcome import REFUSAL
+from harness.support.text import count, tail
+
+# Past any of these, the rest of a table is not run, and fails.
+MAX_FAULTS = 1000
+MAX_HANGS = 10
+MAX_FAULTS_FROM_THE_START = 50
+MAX_HANGS_FROM_THE_START = 3
+# Rows that are run again only to narrow the search need not wait out the whole limit.
+_SEARCH_TIME = 0.1
+
+Run = Callable[[Input, float], Outcome]
+"""Takes the share of the time limit to allow."""
+
+
+def run_rows(given: Input, separator: str | None, run: Run) -> Outcome:
+    """The outcome has exactly one line for each row."""
+    if separator:
+        content = given.read().replace(b"\t", separator.encode())
+        given = Input.of(given.path, given.name, content, given.rows)
+    whole = run(given, 1)
+    if (lines := _answers(whole, given.rows)) is not None:
+        return replace(whole, code=0, stdout=lines)
+    return _Search(given, run).finish(whole)
+
+
+def _answers(outcome: Outcome, rows: int) -> str | None:
+    """What was printed, if it is a line for each row."""
+    # A tool that refuses a row may say so again in its status.
+    owned_up = outcome.refused and re.search(REFUSAL, outcome.stdout, re.MULTILINE)
+    if not (outcome.succeeded or owned_up) or not outcome.stdout:
+        return None
+    text = outcome.stdout if outcome.stdout.endswith("\n") else outcome.stdout + "\n"
+    spare = text.count("\n") - rows
+    if spare == 0:
+        return text
+    blank_end = spare > 0 and text.endswith("\n" * (spare + 1))
+    return text[:-spare] if blank_end else None
+
+
+class _Search:
+    """Runs ever fewer rows where something goes wrong, and ever more where nothing does."""
+
+    def __init__(self, given: Input, run: Run) -> None:
+        self._given, self._run = given, run
+        self._rows = given.read().split(b"\n")[:-1]
+        self._printed: list[str] = []
+        self._faults: dict[int, Outcome] = {}
+        self._done, self._hangs, self._seconds = 0, 0, 0.0
+
+    def finish(self, failure: Outcome) -> Outcome:
+        self._narrow(len(self._rows), failure)
+        size = 1
+        while self._done < len(self._rows) and not self._is_hopeless():
+            size = size * 4 if self._take(min(size, len(self._rows) - self._done)) else 1
+        rest = len(self._rows) - self._done
+        stdout = "".join(self._printed) + "\n" * rest
+        return Outcome(stdout=stdout, seconds=self._seconds, row_faults=self._faults, rows_not_run=rest)
+
+    def _take(self, size: int) -> bool:
+        """Runs the next rows, or as far as the first fault among them. True if there was none."""
+        content = b"\n".join(self._rows[self._done : self._done + size]) + b"\n"
+        part = Input.of(self._given.path, self._given.name, content, size)
+        outcome = self._run(part, 1 if size == 1 else _SEARCH_TIME)
+        if (lines := _answers(outcome, size)) is None:
+            return self._narrow(size, outcome)
+        self._printed.append(lines)
+        self._done += size
+        self._seconds += outcome.seconds
+        return True
+
+    def _narrow(self, size: int, failure: Outcome) -> bool:
+        start, end = self._done, self._done + size
+        if size == 1:
+            self._pin(start, failure)
+            self._printed.append("\n")
+            self._done += 1
+            return False
+        # It may have got as far as it printed; unless it buffers, the next row is the one.
+        printed = 0 if failure.succeeded else failure.stdout.count("\n")
+        if 0 < printed < size and not self._take(printed):
+            return False
+        step = size // 2 if failure.succeeded else 1
+        while self._done < end:
+            if not self._take(max(1, min(step, (end - self._done) // 2))):
+                return False
+            step *= 4
+        if failure.ending is not Ending.EXITED:
+            return True  # the limits were only too tight for so many rows at once
+        detail = f"{_described(failure, size).how_it_ended}, but not when given fewer rows"
+        self._pin(min(start + printed, end - 1), replace(failure, detail=detail))
+        return False
+
+    def _pin(self, index: int, failure: Outcome) -> None:
+        self._hangs += failure.ending is Ending.TIMED_OUT
+        failure = _described(failure, 1)
+        self._faults[index] = replace(failure, stdout=tail(failure.stdout, 5), stderr=tail(failure.stderr, 12))
+
+    def _is_hopeless(self) -> bool:
+        if len(self._faults) == self._done:
+            return self._done >= MAX_FAULTS_FROM_THE_START or self._hangs >= MAX_HANGS_FROM_THE_START
+        return len(self._faults) >= MAX_FAULTS or self._hangs >= MAX_HANGS
+
+
+def _described(failure: Outcome, rows: int) -> Outcome:
+    if failure.detail or not failure.succeeded:
+        return failure
+    lines = len(failure.stdout.removesuffix("\n").split("\n")) if failure.stdout else 0
+    what = count(lines, "line") if lines else "no line"
+    return replace(failure, detail=f"printed {what} for {'it' if rows == 1 else count(rows, 'row')}")

@@ -1,0 +1,158 @@
+"""Decides which image a port gets: its own, another port's, or a stock toolchain."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import harness
+from harness.model import Recipe
+from harness.model.spec import IMAGE_KEYS, PortSpec, StockSpec
+from harness.suite.document import Document, Keys
+from harness.suite.recipes import base_recipe, read_recipe, with_dependencies
+from harness.suite.tree import Tree, children, confine
+from harness.support.errors import SuiteError
+from harness.support.files import File, display_path
+from harness.support.text import suggest
+
+NOTES, STOCK_FILE = "notes.md", "toolchain.yaml"
+_PACKAGE = Path(harness.__file__).resolve().parent
+# The bundled ports. A wheel holds a copy; a checkout has them at its top.
+STOCK = _PACKAGE / "stock" if (_PACKAGE / "stock").is_dir() else _PACKAGE.with_name("implementations")
+
+
+@dataclass(frozen=True)
+class PortEntry:
+    name: str
+    document: Document
+    folder: Path | None
+    """Its own, unless it is written in conform.yaml."""
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "PortEntry":
+        confine(folder, folder.parent.resolve() / folder.name)
+        if not (path := folder / "port.yaml").is_file():
+            hint = "Every folder under implementations/ is a port, and needs a file of that name."
+            raise SuiteError(f"{display_path(folder)} has no port.yaml", hint)
+        return cls(folder.name, Document.read(confine(path, folder.resolve())), folder)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    image: Recipe | str
+    paths: frozenset[Path] = frozenset()
+    """The files of the suite that it is made from."""
+    stock: PortSpec | None = None
+    """The bundled port, if it is a stock toolchain."""
+    dependency_files: tuple[File, ...] = ()
+
+
+@cache
+def stock_languages() -> dict[str, StockSpec]:
+    files = sorted(STOCK.glob(f"*/{STOCK_FILE}"))
+    return {path.parent.name: Document.read(path).validate(StockSpec) for path in files}
+
+
+def is_stock(name: str) -> bool:
+    return any(folder.name == name and (folder / STOCK_FILE).is_file() for folder in children(STOCK))
+
+
+def stock_toolchain(name: str) -> Toolchain:
+    folders = [folder for folder in children(STOCK) if (folder / STOCK_FILE).is_file()]
+    entry = PortEntry.in_folder(STOCK / name)
+    spec = entry.document.validate(PortSpec)
+    lender = {f.name: PortEntry.in_folder(f) for f in folders if f.name == spec.toolchain}
+    own = Toolchains(STOCK, lender, frozenset(), ()).of(entry, spec)
+    return Toolchain(own.image, stock=spec)
+
+
+@dataclass(frozen=True)
+class Toolchains:
+    root: Path
+    entries: Mapping[str, PortEntry]
+    left_out: frozenset[Path]
+    """What git ignores, and `expected`."""
+    problems: tuple[str, ...]
+    expected: frozenset[Path] = frozenset()
+    """The files that hold expected values."""
+    broken: Mapping[str, SuiteError] = field(default_factory=dict)
+
+    def of(self, entry: PortEntry, spec: PortSpec) -> Toolchain:
+        found = self._own(entry, spec) or self._named(entry, spec)
+        listed = spec.dependencies.files if spec.dependencies else []
+        tree = self.gather(entry, ("dependencies", "files"), listed)
+        image = with_dependencies(found.image, spec, tree.files, entry.document.path)
+        paths = found.paths | tree.paths
+        return replace(found, image=image, paths=paths, dependency_files=tree.files)
+
+    def gather(self, entry: PortEntry, keys: Keys, patterns: list[str], tree: Tree | None = None) -> Tree:
+        """Paths start at the port's own folder if it has one, and otherwise at the suite."""
+        tree = tree or Tree(self.root, self.root, self.left_out)
+        for index, pattern in enumerate(patterns):
+            place = (*keys, index)
+            if os.path.isabs(pattern) or os.path.normpath(pattern).split("/")[0] == "..":  # noqa: PTH117
+                hint = "Write a path from the top of the suite, or move conform.yaml further up."
+                raise entry.document.error(place, f"'{pattern}' leads out of the suite", hint)
+            tops = [entry.folder, self.root] if entry.folder else [self.root]
+            top = next((top for top in tops if tree.matches(top, pattern)), None)
+            if top is None:
+                near = suggest(pattern, (p.relative_to(self.root).as_posix() for p in self._near(pattern)))
+                raise entry.document.error(place, f"'{pattern}' matches no file", near)
+            for path in tree.matches(top, pattern):
+                if Path(os.path.realpath(path)) in self.expected:
+                    hint = "Remove it: a program may not see the answers."
+                    raise entry.document.error(place, f"'{pattern}' holds expected values", hint)
+                try:
+                    tree.add(path, top)
+                except SuiteError as error:
+                    raise entry.document.error(place, error.message, error.hint) from None
+        return tree
+
+    def _near(self, pattern: str) -> list[Path]:
+        folder = next(path for path in (self.root / pattern).parents if os.path.isdir(path))  # noqa: PTH112
+        return children(folder, self.left_out)
+
+    def _own(self, entry: PortEntry, spec: PortSpec) -> Toolchain | None:
+        folder, error = entry.folder, entry.document.error
+        if spec.dockerfile:
+            tops = [folder, self.root] if folder else [self.root]
+            if not (top := next((top for top in tops if (top / spec.dockerfile).is_file()), None)):
+                hint = "Write its path from the top of the suite."
+                raise error(("dockerfile",), f"there is no file {spec.dockerfile}", hint)
+            recipe, paths = read_recipe(top / spec.dockerfile, top, self.root, self.left_out)
+            return Toolchain(recipe, frozenset(paths))
+        if spec.image or spec.toolchain or not (folder and (folder / "Dockerfile").is_file()):
+            return Toolchain(spec.image) if spec.image else None
+        home = folder.resolve()
+        apart = {home / name for name in ("port.yaml", STOCK_FILE, NOTES, "README.md", *self.problems)}
+        recipe, paths = read_recipe(folder / "Dockerfile", folder, home, self.left_out | apart)
+        return Toolchain(recipe, frozenset(paths))
+
+    def _named(self, entry: PortEntry, spec: PortSpec) -> Toolchain:
+        name = spec.toolchain
+        if name is None:
+            if entry.folder and not spec.dependencies:
+                hint = "Add one, or set `toolchain: NAME` or `image: REF` in port.yaml."
+                raise SuiteError(f"{display_path(entry.folder)} has no Dockerfile", hint)
+            if not entry.folder and is_stock(entry.name):
+                return stock_toolchain(entry.name)
+            return Toolchain(base_recipe(entry.document.path))
+        if name in self.broken:
+            raise self.broken[name]
+        if lender := self.entries.get(name):
+            lent = lender.document.validate(PortSpec)
+            if self._own(lender, lent) or (lender.folder and lent.dependencies and not lent.toolchain):
+                return self.of(lender, lent)
+        if is_stock(name):
+            return stock_toolchain(name)
+        message = f"'{name}' is neither a stock toolchain nor a port with an image of its own"
+        known = {*stock_languages(), *self.entries} - {name, entry.name}
+        raise entry.document.error(("toolchain",), message, suggest(name, sorted(known)))
+
+
+def check_one_image(entry: PortEntry, spec: PortSpec) -> None:
+    keys = [key for key in IMAGE_KEYS if getattr(spec, key) not in (None, "Dockerfile")]
+    if keys and entry.folder and (entry.folder / "Dockerfile").exists():
+        hint = f"Remove the '{keys[0]}' line or the Dockerfile."
+        raise entry.document.error((keys[0],), f"the port has both '{keys[0]}' and a Dockerfile", hint)

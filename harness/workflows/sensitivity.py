@@ -1,0 +1,3 @@
+"""x"""
+def sensitivity(problem, runs, answers):
+    return []
