@@ -45,6 +45,14 @@ procedure Main is
       return Line (Line'First .. Comma - 1) & Fields (Line (Comma + 1 .. Line'Last));
    end Fields;
 
+   function Number (Text : String) return Long_Float is
+   begin
+      return Long_Float'Value (Text);
+   exception
+      when Constraint_Error =>
+         raise Bad_Input with "not a number: " & Text;
+   end Number;
+
    procedure Read_Students (Path : String; Train, Test : out Student_Lists.Vector) is
       File        : File_Type;
       Header, Row : String_Lists.Vector;
@@ -54,13 +62,16 @@ procedure Main is
          else raise Bad_Input with "missing column " & Name);
 
       function Row_Student return Student is
-        (Values => [Long_Float'Value (Field ("hours")), Long_Float'Value (Field ("sleep"))],
-         Passed => Field ("passed") = "1");
+        (Values => [Number (Field ("hours")), Number (Field ("sleep"))],
+         Passed => Number (Field ("passed")) = 1.0);
    begin
       Open (File, In_File, Path);
       Header := Fields (Get_Line (File));
       while not End_Of_File (File) loop
          Row := Fields (Get_Line (File));
+         if Row.Last_Index /= Header.Last_Index then
+            raise Bad_Input with "wrong number of cells in a row of " & Path;
+         end if;
          if Field ("split") = "train" then
             Train.Append (Row_Student);
          else
@@ -69,8 +80,8 @@ procedure Main is
       end loop;
       Close (File);
    exception
-      when Name_Error | Use_Error =>
-         raise Bad_Input with "cannot read " & Path;
+      when Error : Name_Error | Use_Error =>
+         raise Bad_Input with "cannot read " & Ada.Exceptions.Exception_Message (Error);
    end Read_Students;
 
    function Standardise (Students, Train : Student_Lists.Vector) return Examples is

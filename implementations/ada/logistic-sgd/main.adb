@@ -101,6 +101,14 @@ procedure Main is
       return Line (Line'First .. Comma - 1) & Fields (Line (Comma + 1 .. Line'Last));
    end Fields;
 
+   function Number (Text : String) return Long_Float is
+   begin
+      return Long_Float'Value (Text);
+   exception
+      when Constraint_Error =>
+         raise Bad_Input with "not a number: " & Text;
+   end Number;
+
    procedure Read_People (Path : String; Train, Test : out Examples) is
       File        : File_Type;
       Header, Row : String_Lists.Vector;
@@ -110,14 +118,17 @@ procedure Main is
          else raise Bad_Input with "missing column " & Name);
 
       function Row_Example return Example is
-        (X => Encode (Long_Float'Value (Field ("age")), States'Value (Field ("state")),
-                      Long_Float'Value (Field ("income")), Leanings'Value (Field ("politics"))),
+        (X => Encode (Number (Field ("age")), States'Value (Field ("state")),
+                      Number (Field ("income")), Leanings'Value (Field ("politics"))),
          Y => Sex'Value (Field ("sex")));
    begin
       Open (File, In_File, Path);
       Header := Fields (Get_Line (File));
       while not End_Of_File (File) loop
          Row := Fields (Get_Line (File));
+         if Row.Last_Index /= Header.Last_Index then
+            raise Bad_Input with "wrong number of cells in a row of " & Path;
+         end if;
          if Field ("split") = "train" then
             Train.Append (Row_Example);
          else
@@ -126,8 +137,8 @@ procedure Main is
       end loop;
       Close (File);
    exception
-      when Name_Error | Use_Error =>
-         raise Bad_Input with "cannot read " & Path;
+      when Error : Name_Error | Use_Error =>
+         raise Bad_Input with "cannot read " & Ada.Exceptions.Exception_Message (Error);
    end Read_People;
 
    --  The language lets an overflow raise, so Exp only ever sees a number at or below zero.

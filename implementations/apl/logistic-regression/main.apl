@@ -12,14 +12,25 @@ steps←1000
 split←{(⍵≠',')⊂⍵}
 
 ⍝ The cells under the given headings, as a matrix.
-∇cells←names read_columns path;lines;header
+∇cells←names read_columns path;lines;header;rows
   lines←⎕FIO[49] path
   →(2=≡lines)/found
   fail 'cannot read ',path
 found:header←split ↑lines
   →(∧/names∊header)/complete
   fail 'missing column ',↑names~header
-complete:cells←(⊃split¨1↓lines)[;header⍳names]
+complete:rows←split¨1↓lines
+  →(∧/(≢header)=≢¨rows)/even
+  fail 'wrong number of cells in a row of ',path
+even:cells←(⊃rows)[;header⍳names]
+∇
+
+⍝ ⍎ would run any text as APL, so it only sees digits with at most a sign and a point.
+∇value←number text;digits
+  digits←('-'=↑text)↓text
+  →((∨/digits≠'.')∧(⊂digits~'0123456789')∊'' (,'.'))/valid
+  fail 'not a number: ',text
+valid:value←⍎text
 ∇
 
 mean←{(+⌿⍵)÷≢⍵}
@@ -36,8 +47,8 @@ fixed←{(,20 6⍕⍵)~' '}
 ∇main path;cells;train;inputs;passed;x;y;w;right
   cells←'hours' 'sleep' 'passed' 'split' read_columns path
   train←cells[;4]∊⊂'train'
-  inputs←1,(train standardise ⍎¨cells[;1]),[1.5] train standardise ⍎¨cells[;2]
-  passed←⍎¨cells[;3]
+  inputs←1,(train standardise number¨cells[;1]),[1.5] train standardise number¨cells[;2]
+  passed←number¨cells[;3]
   x←train⌿inputs
   y←train/passed
 

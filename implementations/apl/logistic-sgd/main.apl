@@ -38,20 +38,31 @@ draw←{(34 advance ⍵)÷modulus}
 split←{(⍵≠',')⊂⍵}
 
 ⍝ The cells under the given headings, as a matrix.
-∇cells←names read_columns path;lines;header
+∇cells←names read_columns path;lines;header;rows
   lines←⎕FIO[49] path
   →(2=≡lines)/found
   fail 'cannot read ',path
 found:header←split ↑lines
   →(∧/names∊header)/complete
   fail 'missing column ',↑names~header
-complete:cells←(⊃split¨1↓lines)[;header⍳names]
+complete:rows←split¨1↓lines
+  →(∧/(≢header)=≢¨rows)/even
+  fail 'wrong number of cells in a row of ',path
+even:cells←(⊃rows)[;header⍳names]
+∇
+
+⍝ ⍎ would run any text as APL, so it only sees digits with at most a sign and a point.
+∇value←number text;digits
+  digits←('-'=↑text)↓text
+  →((∨/digits≠'.')∧(⊂digits~'0123456789')∊'' (,'.'))/valid
+  fail 'not a number: ',text
+valid:value←⍎text
 ∇
 
 ⍝ From rows of age, state, income and politics, as text. A ninth input of 1 carries the bias.
 ∇x←encode people
-  x←((⍎¨people[;1])÷100),people[;2]∘.≡states
-  x←x,((⍎¨people[;3])÷100000),(people[;4]∘.≡politics),1
+  x←((number¨people[;1])÷100),people[;2]∘.≡states
+  x←x,((number¨people[;3])÷100000),(people[;4]∘.≡politics),1
 ∇
 
 ⍝ A power that overflows is ∞, whose reciprocal is 0.

@@ -11,6 +11,8 @@ BEGIN {
 }
 
 NR > 1 {
+    if (NF != column_count)
+        fail("wrong number of cells: " $0)
     read_student(NR)
 }
 
@@ -30,6 +32,7 @@ function read_header(path, required,    names, i) {
     if ((getline < path) < 0)
         fail("cannot read " path)
     close(path)
+    column_count = NF
     for (i = 1; i <= NF; i++)
         column[$i] = i
     split(required, names)
@@ -38,10 +41,18 @@ function read_header(path, required,    names, i) {
             fail("missing column " names[i])
 }
 
+# Arithmetic alone would take any text for a number, and most text for 0.
+function number(name,    text) {
+    text = $column[name]
+    if (text !~ /^-?[0-9]*\.?[0-9]+$/)
+        fail("not a number: " text)
+    return +text
+}
+
 function read_student(row) {
-    hours[row] = +$column["hours"]
-    sleep[row] = +$column["sleep"]
-    y[row] = +$column["passed"]
+    hours[row] = number("hours")
+    sleep[row] = number("sleep")
+    y[row] = number("passed")
     if ($column["split"] == "train")
         train[++train_count] = row
     else

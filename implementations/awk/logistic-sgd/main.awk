@@ -17,6 +17,8 @@ BEGIN {
 }
 
 NR > 1 {
+    if (NF != column_count)
+        fail("wrong number of cells: " $0)
     read_person()
 }
 
@@ -75,6 +77,7 @@ function read_header(path, required,    names, i) {
     if ((getline < path) < 0)
         fail("cannot read " path)
     close(path)
+    column_count = NF
     for (i = 1; i <= NF; i++)
         column[$i] = i
     split(required, names)
@@ -83,8 +86,16 @@ function read_header(path, required,    names, i) {
             fail("missing column " names[i])
 }
 
+# Arithmetic alone would take any text for a number, and most text for 0.
+function number(name,    text) {
+    text = $column[name]
+    if (text !~ /^-?[0-9]*\.?[0-9]+$/)
+        fail("not a number: " text)
+    return +text
+}
+
 function read_person(    row) {
-    row = encode($column["age"], $column["state"], $column["income"], $column["politics"])
+    row = encode(number("age"), $column["state"], number("income"), $column["politics"])
     y[row] = ($column["sex"] == "F")
     if ($column["split"] == "train")
         train[++train_count] = row

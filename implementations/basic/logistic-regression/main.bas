@@ -18,10 +18,21 @@ SUB column(header$(), name$)
     ERROR "missing column " + name$
 END SUB
 
+REM VAL stops quietly at the first character that it cannot use.
+SUB number(text$)
+    LOCAL i, digits, marks
+    FOR i = 1 TO LEN(text$)
+        IF INSTR("0123456789", MID$(text$, i, 1)) digits = digits + 1
+    NEXT i
+    marks = (LEFT$(text$, 1) = "-") + (INSTR(text$, ".") > 0)
+    IF digits = 0 OR digits + marks <> LEN(text$) ERROR "not a number: " + text$
+    RETURN VAL(text$)
+END SUB
+
 SUB read_students(path$)
     LOCAL file, row$, cell$(1), width, hours_at, sleep_at, passed_at, split_at
     file = OPEN(path$, "r")
-    IF NOT file ERROR "cannot read " + path$
+    IF NOT file ERROR "cannot read " + path$ + ": " + PEEK$("error")
     LINE INPUT #file row$
     width = SPLIT(row$, cell$(), ",")
     hours_at = column(cell$(), "hours")
@@ -30,11 +41,11 @@ SUB read_students(path$)
     split_at = column(cell$(), "split")
     WHILE NOT EOF(file)
         LINE INPUT #file row$
-        width = SPLIT(row$, cell$(), ",")
+        IF SPLIT(row$, cell$(), ",") <> width ERROR "wrong number of cells: " + row$
         rows = rows + 1
-        hours(rows) = VAL(cell$(hours_at))
-        slept(rows) = VAL(cell$(sleep_at))
-        passed(rows) = VAL(cell$(passed_at))
+        hours(rows) = number(cell$(hours_at))
+        slept(rows) = number(cell$(sleep_at))
+        passed(rows) = number(cell$(passed_at))
         training(rows) = (cell$(split_at) = "train")
         train_count = train_count + training(rows)
     WEND

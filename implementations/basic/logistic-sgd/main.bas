@@ -68,11 +68,22 @@ SUB encode(row, years, state$, earnings, politics$)
     politics(row) = place(input_name$(), politics$)
 END SUB
 
+REM VAL stops quietly at the first character that it cannot use.
+SUB number(text$)
+    LOCAL i, digits, marks
+    FOR i = 1 TO LEN(text$)
+        IF INSTR("0123456789", MID$(text$, i, 1)) digits = digits + 1
+    NEXT i
+    marks = (LEFT$(text$, 1) = "-") + (INSTR(text$, ".") > 0)
+    IF digits = 0 OR digits + marks <> LEN(text$) ERROR "not a number: " + text$
+    RETURN VAL(text$)
+END SUB
+
 SUB read_people(path$)
-    LOCAL file, row, row$, cell$(1), width
+    LOCAL file, row, row$, cell$(1), width, years, earnings
     LOCAL sex_at, age_at, state_at, income_at, politics_at, split_at
     file = OPEN(path$, "r")
-    IF NOT file ERROR "cannot read " + path$
+    IF NOT file ERROR "cannot read " + path$ + ": " + PEEK$("error")
     LINE INPUT #file row$
     width = SPLIT(row$, cell$(), ",")
     sex_at = place(cell$(), "sex")
@@ -83,9 +94,10 @@ SUB read_people(path$)
     split_at = place(cell$(), "split")
     WHILE NOT EOF(file)
         LINE INPUT #file row$
-        width = SPLIT(row$, cell$(), ",")
+        IF SPLIT(row$, cell$(), ",") <> width ERROR "wrong number of cells: " + row$
         row = row + 1
-        encode(row, VAL(cell$(age_at)), cell$(state_at), VAL(cell$(income_at)), cell$(politics_at))
+        years = number(cell$(age_at)) : earnings = number(cell$(income_at))
+        encode(row, years, cell$(state_at), earnings, cell$(politics_at))
         y(row) = (cell$(sex_at) = "F")
         IF cell$(split_at) = "train" THEN
             train_count = train_count + 1

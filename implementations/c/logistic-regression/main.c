@@ -1,5 +1,6 @@
 // Logistic regression by full-batch gradient descent.
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,9 +24,9 @@ static _Noreturn void fail(const char *problem, const char *subject) {
     exit(EXIT_FAILURE);
 }
 
-// Reads one line, cuts it at its commas, and returns the number of fields.
+// Reads one line, cuts it at its commas, and returns the number of fields, or EOF.
 static int read_fields(FILE *file, char line[MAX_LINE], char *fields[MAX_COLUMNS]) {
-    if (!fgets(line, MAX_LINE, file)) return 0;
+    if (!fgets(line, MAX_LINE, file)) return EOF;
     int count = 0;
     for (char *s = strtok(line, ",\n"); s && count < MAX_COLUMNS; s = strtok(NULL, ",\n"))
         fields[count++] = s;
@@ -38,9 +39,19 @@ static int column(char *header[], int width, const char *name) {
     fail("missing column", name);
 }
 
+static double number(const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end != '\0' || !isfinite(value)) fail("not a number:", text);
+    return value;
+}
+
 static void read_students(const char *path, Examples *train, Examples *test) {
     FILE *file = fopen(path, "r");
-    if (!file) fail("cannot read", path);
+    if (!file) {
+        fprintf(stderr, "cannot read %s: %s\n", path, strerror(errno));
+        exit(EXIT_FAILURE);
+    }
 
     char line[MAX_LINE], *fields[MAX_COLUMNS];
     int width = read_fields(file, line, fields);
@@ -49,12 +60,13 @@ static void read_students(const char *path, Examples *train, Examples *test) {
     int passed = column(fields, width, "passed");
     int split = column(fields, width, "split");
 
-    while (read_fields(file, line, fields) == width) {
+    for (int count; (count = read_fields(file, line, fields)) != EOF;) {
+        if (count != width) fail("wrong number of cells in a row of", path);
         Examples *examples = strcmp(fields[split], "train") == 0 ? train : test;
         if (examples->count == MAX_ROWS) fail("too many rows in", path);
         examples->rows[examples->count++] = (Example){
-            .x = {1, atof(fields[hours]), atof(fields[sleep])},
-            .y = atoi(fields[passed]),
+            .x = {1, number(fields[hours]), number(fields[sleep])},
+            .y = number(fields[passed]) == 1,
         };
     }
     fclose(file);

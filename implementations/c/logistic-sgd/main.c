@@ -1,5 +1,6 @@
 // Logistic regression by mini-batch descent with weight decay.
 
+#include <errno.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -78,9 +79,9 @@ static _Noreturn void fail(const char *problem, const char *subject) {
     exit(EXIT_FAILURE);
 }
 
-// Reads one line, cuts it at its commas, and returns the number of fields.
+// Reads one line, cuts it at its commas, and returns the number of fields, or EOF.
 static int read_fields(FILE *file, char line[MAX_LINE], char *fields[MAX_COLUMNS]) {
-    if (!fgets(line, MAX_LINE, file)) return 0;
+    if (!fgets(line, MAX_LINE, file)) return EOF;
     int count = 0;
     for (char *s = strtok(line, ",\n"); s && count < MAX_COLUMNS; s = strtok(NULL, ",\n"))
         fields[count++] = s;
@@ -93,9 +94,19 @@ static int column(char *header[], int width, const char *name) {
     fail("missing column", name);
 }
 
+static double number(const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end != '\0' || !isfinite(value)) fail("not a number:", text);
+    return value;
+}
+
 static void read_people(const char *path, Examples *train, Examples *test) {
     FILE *file = fopen(path, "r");
-    if (!file) fail("cannot read", path);
+    if (!file) {
+        fprintf(stderr, "cannot read %s: %s\n", path, strerror(errno));
+        exit(EXIT_FAILURE);
+    }
 
     char line[MAX_LINE], *fields[MAX_COLUMNS];
     int width = read_fields(file, line, fields);
@@ -106,11 +117,13 @@ static void read_people(const char *path, Examples *train, Examples *test) {
     int politics = column(fields, width, "politics");
     int split = column(fields, width, "split");
 
-    while (read_fields(file, line, fields) == width) {
+    for (int count; (count = read_fields(file, line, fields)) != EOF;) {
+        if (count != width) fail("wrong number of cells in a row of", path);
         Examples *examples = strcmp(fields[split], "train") == 0 ? train : test;
         if (examples->count == MAX_ROWS) fail("too many rows in", path);
         Example *row = &examples->rows[examples->count++];
-        encode(row->x, atof(fields[age]), fields[state], atof(fields[income]), fields[politics]);
+        encode(row->x, number(fields[age]), fields[state], number(fields[income]),
+               fields[politics]);
         row->y = strcmp(fields[sex], "F") == 0;
     }
     fclose(file);

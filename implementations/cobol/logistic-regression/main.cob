@@ -4,6 +4,7 @@ PROGRAM-ID. logistic-regression.
 
 ENVIRONMENT DIVISION.
 CONFIGURATION SECTION.
+SPECIAL-NAMES. CLASS unsigned-text IS "0" THRU "9" "." " ".
 REPOSITORY. FUNCTION ALL INTRINSIC.
 INPUT-OUTPUT SECTION.
 FILE-CONTROL.
@@ -21,6 +22,7 @@ WORKING-STORAGE SECTION.
 01  csv-path                PIC X(4096).
 01  csv-status              PIC XX.
     88  csv-ok              VALUE "00".
+    88  csv-ended           VALUE "10".
 01  items.
     05  item                PIC X(40) OCCURS 4 INDEXED BY c.
 01  column-names            VALUE "hours sleep passedsplit".
@@ -93,13 +95,14 @@ main.
 read-students.
     OPEN INPUT csv-file
     IF NOT csv-ok
-        DISPLAY "cannot read " TRIM(csv-path) UPON SYSERR
+        DISPLAY "cannot read " TRIM(csv-path) ": file status " csv-status UPON SYSERR
         STOP RUN RETURNING 1
     END-IF
     PERFORM read-items
     PERFORM find-column VARYING j FROM 1 BY 1 UNTIL j > 4
     PERFORM read-items
-    PERFORM VARYING s FROM 1 BY 1 UNTIL NOT csv-ok
+    PERFORM VARYING s FROM 1 BY 1 UNTIL csv-ended
+        PERFORM check-item VARYING j FROM 1 BY 1 UNTIL j > 4
         MOVE NUMVAL(item(place(1))) TO feature(s, 1)
         MOVE NUMVAL(item(place(2))) TO feature(s, 2)
         MOVE NUMVAL(item(place(3))) TO passed(s)
@@ -116,6 +119,11 @@ read-students.
 
 read-items.
     READ csv-file
+    IF NOT csv-ok AND NOT csv-ended
+        DISPLAY "cannot read " TRIM(csv-path) ": file status " csv-status UPON SYSERR
+        PERFORM refuse-file
+    END-IF
+    MOVE SPACES TO items
     UNSTRING csv-line DELIMITED BY "," INTO item(1) item(2) item(3) item(4).
 
 find-column.
@@ -123,11 +131,26 @@ find-column.
     SEARCH item
         AT END
             DISPLAY "missing column " TRIM(column-name(j)) UPON SYSERR
-            CLOSE csv-file
-            STOP RUN RETURNING 1
+            PERFORM refuse-file
         WHEN item(c) = column-name(j)
             SET place(j) TO c
     END-SEARCH.
+
+*> TEST-NUMVAL alone lets a sign in the middle pass, as in 7-3.
+check-item.
+    IF item(place(j)) = SPACES
+        DISPLAY "missing cell: " TRIM(csv-line) UPON SYSERR
+        PERFORM refuse-file
+    END-IF
+    IF column-name(j) NOT = "split"
+            AND (TEST-NUMVAL(item(place(j))) NOT = 0 OR item(place(j))(2:) IS NOT unsigned-text)
+        DISPLAY "not a number: " TRIM(item(place(j))) UPON SYSERR
+        PERFORM refuse-file
+    END-IF.
+
+refuse-file.
+    CLOSE csv-file
+    STOP RUN RETURNING 1.
 
 *> No field holds the squares of both 1e9 and 1e-15, so distances are first divided by the widest.
 measure-feature.

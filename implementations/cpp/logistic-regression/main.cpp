@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
@@ -12,6 +13,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -40,10 +42,17 @@ std::vector<std::string> read_fields(std::istream& file) {
     return fields;
 }
 
+double number(const std::string& text) {
+    std::istringstream stream{text};
+    double value;
+    if (!(stream >> value) || !stream.eof()) throw std::runtime_error{"not a number: " + text};
+    return value;
+}
+
 // The training rows and the test rows.
 std::pair<std::vector<Student>, std::vector<Student>> read_students(const std::string& path) {
     std::ifstream file{path};
-    if (!file) throw std::runtime_error{"cannot read " + path};
+    if (!file) throw std::system_error{errno, std::generic_category(), "cannot read " + path};
     const auto header = read_fields(file);
     const auto column = [&](const std::string& name) {
         const auto found = std::ranges::find(header, name);
@@ -54,10 +63,11 @@ std::pair<std::vector<Student>, std::vector<Student>> read_students(const std::s
     const auto passed = column("passed"), split = column("split");
 
     std::vector<Student> train, test;
-    for (auto row = read_fields(file); !row.empty(); row = read_fields(file)) {
-        auto& students = row.at(split) == "train" ? train : test;
-        students.push_back(
-            {std::stod(row.at(hours)), std::stod(row.at(sleep)), row.at(passed) == "1"});
+    for (auto row = read_fields(file); file; row = read_fields(file)) {
+        if (row.size() != header.size())
+            throw std::runtime_error{"wrong number of cells in a row of " + path};
+        auto& students = row[split] == "train" ? train : test;
+        students.push_back({number(row[hours]), number(row[sleep]), number(row[passed]) == 1});
     }
     return {std::move(train), std::move(test)};
 }

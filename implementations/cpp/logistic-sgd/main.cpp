@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -15,6 +16,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -88,10 +90,17 @@ std::vector<std::string> read_fields(std::istream& file) {
     return fields;
 }
 
+double number(const std::string& text) {
+    std::istringstream stream{text};
+    double value;
+    if (!(stream >> value) || !stream.eof()) throw std::runtime_error{"not a number: " + text};
+    return value;
+}
+
 // The training rows and the test rows.
 std::pair<std::vector<Example>, std::vector<Example>> read_people(const std::string& path) {
     std::ifstream file{path};
-    if (!file) throw std::runtime_error{"cannot read " + path};
+    if (!file) throw std::system_error{errno, std::generic_category(), "cannot read " + path};
     const auto header = read_fields(file);
     const auto column = [&](const std::string& name) {
         const auto found = std::ranges::find(header, name);
@@ -102,11 +111,12 @@ std::pair<std::vector<Example>, std::vector<Example>> read_people(const std::str
     const auto income = column("income"), politics = column("politics"), split = column("split");
 
     std::vector<Example> train, test;
-    for (auto row = read_fields(file); !row.empty(); row = read_fields(file)) {
-        const auto x = encode(std::stod(row.at(age)), row.at(state), std::stod(row.at(income)),
-                              row.at(politics));
-        auto& examples = row.at(split) == "train" ? train : test;
-        examples.push_back({x, row.at(sex) == "F"});
+    for (auto row = read_fields(file); file; row = read_fields(file)) {
+        if (row.size() != header.size())
+            throw std::runtime_error{"wrong number of cells in a row of " + path};
+        const auto x = encode(number(row[age]), row[state], number(row[income]), row[politics]);
+        auto& examples = row[split] == "train" ? train : test;
+        examples.push_back({x, row[sex] == "F"});
     }
     return {std::move(train), std::move(test)};
 }

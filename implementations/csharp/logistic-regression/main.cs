@@ -8,6 +8,10 @@ using System.Linq;
 const double Rate = 0.5;
 const int Steps = 1000;
 
+static double Number(string text) => double.TryParse(text, out var value) && double.IsFinite(value)
+    ? value
+    : throw new FormatException($"not a number: {text}");
+
 static (Student[] Train, Student[] Test) ReadStudents(string path)
 {
     var rows = File.ReadLines(path).Select(line => line.Split(',')).ToList();
@@ -18,10 +22,11 @@ static (Student[] Train, Student[] Test) ReadStudents(string path)
     var (hours, sleep) = (Column("hours"), Column("sleep"));
     var (passed, split) = (Column("passed"), Column("split"));
 
+    if (rows.Find(row => row.Length != header.Length) is { } ragged)
+        throw new FormatException($"wrong number of cells: {string.Join(',', ragged)}");
     var splits = rows.Skip(1).ToLookup(
         row => row[split],
-        row => new Student(
-            double.Parse(row[hours]), double.Parse(row[sleep]), int.Parse(row[passed])));
+        row => new Student(Number(row[hours]), Number(row[sleep]), (int)Number(row[passed])));
     return ([.. splits["train"]], [.. splits["test"]]);
 }
 
@@ -103,7 +108,7 @@ try
 }
 catch (Exception error) when (error is IOException or UnauthorizedAccessException)
 {
-    return Fail($"cannot read {path}");
+    return Fail($"cannot read {path}: {error.Message}");
 }
 catch (FormatException error)
 {

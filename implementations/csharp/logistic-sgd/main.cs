@@ -22,6 +22,10 @@ double[] Encode(double age, string state, double income, string politics) =>
         _ => name == state || name == politics ? 1 : 0,
     });
 
+static double Number(string text) => double.TryParse(text, out var value) && double.IsFinite(value)
+    ? value
+    : throw new FormatException($"not a number: {text}");
+
 (Example[] Train, Example[] Test) ReadPeople(string path)
 {
     var rows = File.ReadLines(path).Select(line => line.Split(',')).ToList();
@@ -32,10 +36,12 @@ double[] Encode(double age, string state, double income, string politics) =>
     var (sex, age, state) = (Column("sex"), Column("age"), Column("state"));
     var (income, politics, split) = (Column("income"), Column("politics"), Column("split"));
 
+    if (rows.Find(row => row.Length != header.Length) is { } ragged)
+        throw new FormatException($"wrong number of cells: {string.Join(',', ragged)}");
     var splits = rows.Skip(1).ToLookup(
         row => row[split],
         row => new Example(
-            Encode(double.Parse(row[age]), row[state], double.Parse(row[income]), row[politics]),
+            Encode(Number(row[age]), row[state], Number(row[income]), row[politics]),
             row[sex] == "F" ? 1 : 0));
     return ([.. splits["train"]], [.. splits["test"]]);
 }
@@ -157,7 +163,7 @@ try
 }
 catch (Exception error) when (error is IOException or UnauthorizedAccessException)
 {
-    return Fail($"cannot read {path}");
+    return Fail($"cannot read {path}: {error.Message}");
 }
 catch (FormatException error)
 {

@@ -53,18 +53,23 @@ defmodule Main do
     case File.read(path) do
       {:ok, text} ->
         [header | rows] = text |> String.split() |> Enum.map(&String.split(&1, ","))
-        Enum.map(rows, &Map.new(Enum.zip(header, &1)))
+        Enum.map(rows, &named(header, &1))
 
-      {:error, _reason} ->
-        die("cannot read #{path}")
+      {:error, reason} ->
+        die("cannot read #{path}: #{:file.format_error(reason)}")
     end
   end
+
+  defp named(header, row) when length(row) == length(header), do: Map.new(Enum.zip(header, row))
+  defp named(_header, row), do: die("wrong number of cells: #{Enum.join(row, ",")}")
 
   defp field(row, name), do: row[name] || die("missing column #{name}")
 
   defp number(row, name) do
-    {value, ""} = Float.parse(field(row, name))
-    value
+    case Float.parse(field(row, name)) do
+      {value, ""} -> value
+      _ -> die("not a number: #{row[name]}")
+    end
   end
 
   defp read_people(path) do

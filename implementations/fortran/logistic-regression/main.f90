@@ -34,36 +34,53 @@ contains
     if (column == 0) call fail("missing column " // name)
   end function column
 
-  ! A list-directed read splits at commas by itself.
   function fields(line)
     character(*), intent(in) :: line
     character(64), allocatable :: fields(:)
-    integer :: i
+    integer :: i, start, comma
 
     allocate (fields(1 + count([(line(i:i) == ",", i = 1, len_trim(line))])))
-    read (line, *) fields
+    start = 1
+    do i = 1, size(fields)
+      comma = start - 1 + index(line(start:) // ",", ",")
+      fields(i) = line(start:comma - 1)
+      start = comma + 1
+    end do
   end function fields
+
+  ! A list-directed read alone would take 1/2 for 1, and 7-3 for 0.007.
+  real(dp) function number(text)
+    character(*), intent(in) :: text
+    integer :: status
+
+    read (text, *, iostat=status) number
+    if (status /= 0 .or. verify(trim(text), "-.0123456789") > 0 .or. index(text(2:), "-") > 0 &
+        .or. scan(text, "0123456789") == 0) call fail("not a number: " // trim(text))
+  end function number
 
   subroutine read_students(path, train, test)
     character(*), intent(in) :: path
     type(student), allocatable, intent(out) :: train(:), test(:)
     type(student), allocatable :: students(:)
     character(64), allocatable :: header(:), row(:)
-    character(1024) :: line
+    character(1024) :: line, reason
     logical :: training(max_rows)
     integer :: unit, status, n
 
-    open (newunit=unit, file=path, status="old", action="read", iostat=status)
-    if (status == 0) read (unit, "(a)", iostat=status) line
-    if (status /= 0) call fail("cannot read " // path)
+    open (newunit=unit, file=path, status="old", action="read", iostat=status, iomsg=reason)
+    if (status == 0) read (unit, "(a)", iostat=status, iomsg=reason) line
+    if (status /= 0) call fail("cannot read " // path // ": " // trim(reason))
     allocate (header, row, source=fields(line))
     allocate (students(max_rows))
     do n = 1, max_rows
-      read (unit, *, iostat=status) row
-      if (status /= 0) exit
-      read (row(column(header, "hours")), *) students(n)%hours
-      read (row(column(header, "sleep")), *) students(n)%sleep
-      read (row(column(header, "passed")), *) students(n)%passed
+      read (unit, "(a)", iostat=status, iomsg=reason) line
+      if (is_iostat_end(status)) exit
+      if (status /= 0) call fail("cannot read " // path // ": " // trim(reason))
+      row = fields(line)
+      if (size(row) /= size(header)) call fail("wrong number of cells: " // trim(line))
+      students(n)%hours = number(row(column(header, "hours")))
+      students(n)%sleep = number(row(column(header, "sleep")))
+      students(n)%passed = nint(number(row(column(header, "passed"))))
       training(n) = row(column(header, "split")) == "train"
     end do
     close (unit)

@@ -32,12 +32,15 @@ type example struct {
 func readTable(path string, names ...string) ([][]string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s", path)
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	defer file.Close()
 	records, err := csv.NewReader(file).ReadAll()
-	if err != nil || len(records) == 0 {
-		return nil, fmt.Errorf("cannot read %s as CSV", path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s is empty", path)
 	}
 	rows := make([][]string, len(records)-1)
 	for _, name := range names {
@@ -52,6 +55,15 @@ func readTable(path string, names ...string) ([][]string, error) {
 	return rows, nil
 }
 
+// number is ParseFloat without its NaN and infinities.
+func number(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {
+		return 0, fmt.Errorf("not a number: %s", text)
+	}
+	return value, err
+}
+
 func readStudents(path string) (train, test []student, err error) {
 	rows, err := readTable(path, "hours", "sleep", "passed", "split")
 	if err != nil {
@@ -59,9 +71,9 @@ func readStudents(path string) (train, test []student, err error) {
 	}
 	splits := map[string][]student{}
 	for _, row := range rows {
-		hours, hoursErr := strconv.ParseFloat(row[0], 64)
-		sleep, sleepErr := strconv.ParseFloat(row[1], 64)
-		passed, passedErr := strconv.ParseFloat(row[2], 64)
+		hours, hoursErr := number(row[0])
+		sleep, sleepErr := number(row[1])
+		passed, passedErr := number(row[2])
 		if err := errors.Join(hoursErr, sleepErr, passedErr); err != nil {
 			return nil, nil, err
 		}

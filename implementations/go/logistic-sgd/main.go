@@ -95,12 +95,15 @@ func encode(age float64, state string, income float64, politics string) vector {
 func readTable(path string, names ...string) ([][]string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s", path)
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	defer file.Close()
 	records, err := csv.NewReader(file).ReadAll()
-	if err != nil || len(records) == 0 {
-		return nil, fmt.Errorf("cannot read %s as CSV", path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s is empty", path)
 	}
 	rows := make([][]string, len(records)-1)
 	for _, name := range names {
@@ -115,6 +118,15 @@ func readTable(path string, names ...string) ([][]string, error) {
 	return rows, nil
 }
 
+// number is ParseFloat without its NaN and infinities.
+func number(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {
+		return 0, fmt.Errorf("not a number: %s", text)
+	}
+	return value, err
+}
+
 func readPeople(path string) (train, test []example, err error) {
 	rows, err := readTable(path, "sex", "age", "state", "income", "politics", "split")
 	if err != nil {
@@ -123,8 +135,8 @@ func readPeople(path string) (train, test []example, err error) {
 	splits := map[string][]example{}
 	for _, row := range rows {
 		sex, state, politics, split := row[0], row[2], row[4], row[5]
-		age, ageErr := strconv.ParseFloat(row[1], 64)
-		income, incomeErr := strconv.ParseFloat(row[3], 64)
+		age, ageErr := number(row[1])
+		income, incomeErr := number(row[3])
 		if err := errors.Join(ageErr, incomeErr); err != nil {
 			return nil, nil, err
 		}

@@ -51,21 +51,32 @@
   "Return the rows of the CSV file at PATH, each as a list of its cells under NAMES."
   (let* ((text (catch 'system-error
                  (lambda () (call-with-input-file path get-string-all))
-                 (lambda _ (die "cannot read ~a" path))))
+                 (lambda failure
+                   (die "cannot read ~a: ~a" path (strerror (system-error-errno failure))))))
          (header rows (car+cdr (map (lambda (line) (string-split line #\,))
                                     (string-split (string-trim-right text) #\newline))))
          (columns (map (lambda (name)
                          (or (list-index (lambda (cell) (string=? cell name)) header)
                              (die "missing column ~a" name)))
                        names)))
-    (map (lambda (row) (map (lambda (i) (list-ref row i)) columns)) rows)))
+    (map (lambda (row)
+           (unless (= (length row) (length header))
+             (die "wrong number of cells: ~a" (string-join row ",")))
+           (map (lambda (i) (list-ref row i)) columns))
+         rows)))
+
+(define (number text)
+  (let ((value (string->number text)))
+    (if (rational? value)
+        (exact->inexact value)
+        (die "not a number: ~a" text))))
 
 (define (read-people path)
   "Return the training rows and the test rows, each row an example (X . Y)."
   (define example
     (match-lambda
       ((_ sex age state income politics)
-       (cons (encode (string->number age) state (string->number income) politics)
+       (cons (encode (number age) state (number income) politics)
              (if (string=? sex "F") 1 0)))))
   (let* ((rows (read-columns path '("split" "sex" "age" "state" "income" "politics")))
          (train test (partition (lambda (row) (string=? (first row) "train")) rows)))

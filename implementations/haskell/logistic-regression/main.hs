@@ -3,12 +3,13 @@ module Main (main) where
 
 import Control.DeepSeq (force)
 import Control.Monad (zipWithM_)
-import Data.List (iterate', partition)
+import Data.List (iterate')
 import Numeric (log1p)
 import System.Environment (getArgs)
 import System.Exit (die)
 import System.IO.Error (catchIOError)
 import Text.Printf (printf)
+import Text.Read (readMaybe)
 
 rate :: Double
 rate = 0.5
@@ -22,20 +23,46 @@ type Vector = [Double]
 
 type Example = (Vector, Double)
 
+-- | A row's cells, each with the name of its column.
+type Row = [(String, String)]
+
+splitCells :: String -> [String]
+splitCells line = case break (== ',') line of
+  (cell, _comma : rest) -> cell : splitCells rest
+  (cell, []) -> [cell]
+
+readRows :: String -> Either String [Row]
+readRows text = case lines text of
+  [] -> Left "the file is empty"
+  header : body -> traverse (readRow (splitCells header)) body
+
+readRow :: [String] -> String -> Either String Row
+readRow names line
+  | length cells == length names = Right (zip names cells)
+  | otherwise = Left ("wrong number of cells: " ++ line)
+  where
+    cells = splitCells line
+
+field :: String -> Row -> Either String String
+field name row = maybe (Left ("missing column " ++ name)) Right (lookup name row)
+
+number :: String -> Row -> Either String Double
+number name row = do
+  text <- field name row
+  case readMaybe text of
+    Just value | not (isNaN value || isInfinite value) -> Right value
+    _ -> Left ("not a number: " ++ text)
+
 -- | The training rows and the test rows.
 readStudents :: String -> Either String ([Student], [Student])
 readStudents text = do
-  rows <- traverse parse [zip header row | header : body <- [table], row <- body]
-  let (train, test) = partition ((== "train") . fst) rows
-  pure (map snd train, map snd test)
+  rows <- readRows text
+  splits <- traverse (field "split") rows
+  students <- traverse student rows
+  let inSplit name = [s | (split, s) <- zip splits students, split == name]
+  pure (inSplit "train", inSplit "test")
   where
-    table = [words [if c == ',' then ' ' else c | c <- line] | line <- lines text]
-    parse row = do
-      let field name = maybe (Left ("missing column " ++ name)) Right (lookup name row)
-          number name = read <$> field name
-      student <- Student <$> number "hours" <*> number "sleep" <*> number "passed"
-      split <- field "split"
-      pure (split, student)
+    student row = Student <$> number "hours" row <*> number "sleep" row <*> number "passed" row
 
 count :: [a] -> Double
 count = fromIntegral . length
@@ -76,7 +103,7 @@ main :: IO ()
 main = do
   args <- getArgs
   text <- case args of
-    [path] -> readFile path `catchIOError` \_ -> die ("cannot read " ++ path)
+    [path] -> readFile path `catchIOError` \err -> die ("cannot read " ++ show err)
     _ -> die "usage: main FILE"
   (trainStudents, testStudents) <- either die pure (readStudents text)
 

@@ -4,11 +4,12 @@ module Main (main) where
 import Control.Monad (forM_, zipWithM_)
 import Data.Array (elems)
 import Data.Array.ST (newListArray, readArray, runSTArray, writeArray)
-import Data.List (partition, scanl', transpose)
+import Data.List (scanl', transpose)
 import System.Environment (getArgs)
 import System.Exit (die)
 import System.IO.Error (catchIOError)
 import Text.Printf (printf)
+import Text.Read (readMaybe)
 
 rate, decay :: Double
 rate = 0.01
@@ -56,21 +57,52 @@ encode age state income leaning =
   where
     oneHot value = map (indicator . (== value))
 
+-- | A row's cells, each with the name of its column.
+type Row = [(String, String)]
+
+splitCells :: String -> [String]
+splitCells line = case break (== ',') line of
+  (cell, _comma : rest) -> cell : splitCells rest
+  (cell, []) -> [cell]
+
+readRows :: String -> Either String [Row]
+readRows text = case lines text of
+  [] -> Left "the file is empty"
+  header : body -> traverse (readRow (splitCells header)) body
+
+readRow :: [String] -> String -> Either String Row
+readRow names line
+  | length cells == length names = Right (zip names cells)
+  | otherwise = Left ("wrong number of cells: " ++ line)
+  where
+    cells = splitCells line
+
+field :: String -> Row -> Either String String
+field name row = maybe (Left ("missing column " ++ name)) Right (lookup name row)
+
+number :: String -> Row -> Either String Double
+number name row = do
+  text <- field name row
+  case readMaybe text of
+    Just value | not (isNaN value || isInfinite value) -> Right value
+    _ -> Left ("not a number: " ++ text)
+
 -- | The training rows and the test rows.
 readPeople :: String -> Either String ([Example], [Example])
 readPeople text = do
-  rows <- traverse parse [zip header row | header : body <- [table], row <- body]
-  let (train, test) = partition ((== "train") . fst) rows
-  pure (map snd train, map snd test)
+  rows <- readRows text
+  splits <- traverse (field "split") rows
+  examples <- traverse example rows
+  let inSplit name = [e | (split, e) <- zip splits examples, split == name]
+  pure (inSplit "train", inSplit "test")
   where
-    table = [words [if c == ',' then ' ' else c | c <- line] | line <- lines text]
-    parse row = do
-      let field name = maybe (Left ("missing column " ++ name)) Right (lookup name row)
-          number name = read <$> field name
-      x <- encode <$> number "age" <*> field "state" <*> number "income" <*> field "politics"
-      sex <- field "sex"
-      split <- field "split"
-      pure (split, (x, indicator (sex == "F")))
+    example row = do
+      sex <- field "sex" row
+      age <- number "age" row
+      state <- field "state" row
+      income <- number "income" row
+      leaning <- field "politics" row
+      pure (encode age state income leaning, indicator (sex == "F"))
 
 -- | An exp that overflows is Infinity, which gives the right answer, 0.
 sigmoid :: Double -> Double
@@ -139,7 +171,7 @@ main :: IO ()
 main = do
   args <- getArgs
   text <- case args of
-    [path] -> readFile path `catchIOError` \_ -> die ("cannot read " ++ path)
+    [path] -> readFile path `catchIOError` \err -> die ("cannot read " ++ show err)
     _ -> die "usage: main FILE"
   (train, test) <- either die pure (readPeople text)
 

@@ -25,6 +25,14 @@ public final class Main {
         return index;
     }
 
+    /** Double.parseDouble alone would also take NaN, and 7f. */
+    static double number(String text) {
+        if (!text.matches("-?\\d*\\.?\\d+")) {
+            throw new IllegalArgumentException("not a number: " + text);
+        }
+        return Double.parseDouble(text);
+    }
+
     static Splits readStudents(Path path) throws IOException {
         List<String> lines = Files.readAllLines(path);
         List<String> header = lines.isEmpty() ? List.of() : List.of(lines.get(0).split(","));
@@ -36,11 +44,12 @@ public final class Main {
         var splits = new Splits(new ArrayList<>(), new ArrayList<>());
         for (String line : lines.subList(1, lines.size())) {
             String[] row = line.split(",");
+            if (row.length != header.size()) {
+                throw new IllegalArgumentException("wrong number of cells: " + line);
+            }
             var students = row[split].equals("train") ? splits.train() : splits.test();
             students.add(new Student(
-                    Double.parseDouble(row[hours]),
-                    Double.parseDouble(row[sleep]),
-                    Integer.parseInt(row[passed])));
+                    number(row[hours]), number(row[sleep]), (int) number(row[passed])));
         }
         return splits;
     }
@@ -133,7 +142,7 @@ public final class Main {
         try {
             run(Path.of(args[0]));
         } catch (IOException e) {
-            fail("cannot read " + args[0]);
+            fail("cannot read " + args[0] + ": " + e);
         } catch (IllegalArgumentException e) {
             fail(e.getMessage());
         }

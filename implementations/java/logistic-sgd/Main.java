@@ -81,6 +81,14 @@ public final class Main {
         return index;
     }
 
+    /** Double.parseDouble alone would also take NaN, and 7f. */
+    static double number(String text) {
+        if (!text.matches("-?\\d*\\.?\\d+")) {
+            throw new IllegalArgumentException("not a number: " + text);
+        }
+        return Double.parseDouble(text);
+    }
+
     static Splits readPeople(Path path) throws IOException {
         List<String> lines = Files.readAllLines(path);
         List<String> header = lines.isEmpty() ? List.of() : List.of(lines.get(0).split(","));
@@ -94,9 +102,10 @@ public final class Main {
         var splits = new Splits(new ArrayList<>(), new ArrayList<>());
         for (String line : lines.subList(1, lines.size())) {
             String[] row = line.split(",");
-            double[] x = encode(
-                    Double.parseDouble(row[age]), row[state],
-                    Double.parseDouble(row[income]), row[politics]);
+            if (row.length != header.size()) {
+                throw new IllegalArgumentException("wrong number of cells: " + line);
+            }
+            double[] x = encode(number(row[age]), row[state], number(row[income]), row[politics]);
             var examples = row[split].equals("train") ? splits.train() : splits.test();
             examples.add(new Example(x, row[sex].equals("F") ? 1 : 0));
         }
@@ -225,7 +234,7 @@ public final class Main {
         try {
             run(Path.of(args[0]));
         } catch (IOException e) {
-            fail("cannot read " + args[0]);
+            fail("cannot read " + args[0] + ": " + e);
         } catch (IllegalArgumentException e) {
             fail(e.getMessage());
         }

@@ -17,19 +17,27 @@ function readRows(path) {
   let text;
   try {
     text = readFileSync(path, "utf8");
-  } catch {
-    fail(`cannot read ${path}`);
+  } catch (error) {
+    fail(`cannot read ${path}: ${error.message}`);
   }
   const [header, ...rows] = text.trimEnd().split("\n").map((line) => line.split(","));
   const missing = COLUMNS.find((name) => !header.includes(name));
   if (missing) fail(`missing column ${missing}`);
+  const ragged = rows.find((fields) => fields.length !== header.length);
+  if (ragged) fail(`wrong number of cells: ${ragged}`);
   return rows.map((fields) => Object.fromEntries(header.map((name, i) => [name, fields[i]])));
+}
+
+function number(text) {
+  // Number("") is 0.
+  if (text.trim() === "" || !Number.isFinite(Number(text))) fail(`not a number: ${text}`);
+  return Number(text);
 }
 
 function readStudents(path) {
   const splits = { train: [], test: [] };
   for (const { hours, sleep, passed, split } of readRows(path)) {
-    splits[split].push({ hours: Number(hours), sleep: Number(sleep), passed: Number(passed) });
+    splits[split].push({ hours: number(hours), sleep: number(sleep), passed: number(passed) });
   }
   return splits;
 }

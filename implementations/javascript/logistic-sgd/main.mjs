@@ -58,19 +58,27 @@ function readRows(path) {
   let text;
   try {
     text = readFileSync(path, "utf8");
-  } catch {
-    fail(`cannot read ${path}`);
+  } catch (error) {
+    fail(`cannot read ${path}: ${error.message}`);
   }
   const [header, ...rows] = text.trimEnd().split("\n").map((line) => line.split(","));
   const missing = COLUMNS.find((name) => !header.includes(name));
   if (missing) fail(`missing column ${missing}`);
+  const ragged = rows.find((fields) => fields.length !== header.length);
+  if (ragged) fail(`wrong number of cells: ${ragged}`);
   return rows.map((fields) => Object.fromEntries(header.map((name, i) => [name, fields[i]])));
+}
+
+function number(text) {
+  // Number("") is 0.
+  if (text.trim() === "" || !Number.isFinite(Number(text))) fail(`not a number: ${text}`);
+  return Number(text);
 }
 
 function readPeople(path) {
   const splits = { train: [], test: [] };
   for (const { sex, age, state, income, politics, split } of readRows(path)) {
-    const x = encode(Number(age), state, Number(income), politics);
+    const x = encode(number(age), state, number(income), politics);
     splits[split].push({ x, y: Number(sex === "F") });
   }
   return splits;

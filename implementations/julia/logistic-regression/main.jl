@@ -21,18 +21,24 @@ function fail(message)
     exit(1)
 end
 
+function number(text)
+    value = something(tryparse(Float64, text), NaN)
+    return isfinite(value) ? value : fail("not a number: $text")
+end
+
 "The training rows and the test rows."
 function read_students(path)
-    isfile(path) || fail("cannot read $path")
+    isfile(path) || fail("cannot read $path: no such file")
     lines = readlines(path)
     header = split(popfirst!(lines), ',')
     column(name) = @something findfirst(==(name), header) fail("missing column $name")
     train, test = Student[], Student[]
     for line in lines
         row = split(line, ',')
-        hours = parse(Float64, row[column("hours")])
-        sleep = parse(Float64, row[column("sleep")])
-        student = Student(hours, sleep, row[column("passed")] == "1")
+        length(row) == length(header) || fail("wrong number of cells: $line")
+        hours = number(row[column("hours")])
+        sleep = number(row[column("sleep")])
+        student = Student(hours, sleep, number(row[column("passed")]) == 1)
         push!(row[column("split")] == "train" ? train : test, student)
     end
     return train, test

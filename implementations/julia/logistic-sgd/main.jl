@@ -61,9 +61,14 @@ function fail(message)
     exit(1)
 end
 
+function number(text)
+    value = something(tryparse(Float64, text), NaN)
+    return isfinite(value) ? value : fail("not a number: $text")
+end
+
 "The training rows and the test rows."
 function read_people(path)
-    isfile(path) || fail("cannot read $path")
+    isfile(path) || fail("cannot read $path: no such file")
     lines = readlines(path)
     header = split(popfirst!(lines), ',')
     column(name) = @something findfirst(==(name), header) fail("missing column $name")
@@ -72,8 +77,9 @@ function read_people(path)
     train, test = Int[], Int[]
     for (i, line) in enumerate(lines)
         row = split(line, ',')
-        age = parse(Float64, row[column("age")])
-        income = parse(Float64, row[column("income")])
+        length(row) == length(header) || fail("wrong number of cells: $line")
+        age = number(row[column("age")])
+        income = number(row[column("income")])
         x[:, i] = encode(age, row[column("state")], income, row[column("politics")])
         y[i] = row[column("sex")] == "F"
         push!(row[column("split")] == "train" ? train : test, i)

@@ -25,9 +25,12 @@
         (loop with header = (split-fields (read-line file))
               for line = (read-line file nil)
               while line
-              collect (pairlis header (split-fields line))))
-    ((or file-error stream-error) ()
-      (die "cannot read ~a" path))))
+              for fields = (split-fields line)
+              unless (= (length fields) (length header))
+                do (die "wrong number of cells: ~a" line)
+              collect (pairlis header fields)))
+    ((or file-error stream-error) (condition)
+      (die "cannot read ~a: ~a" path condition))))
 
 (defun field (name row)
   (cdr (or (assoc name row :test #'string=)
@@ -35,15 +38,19 @@
 
 (defun number-field (name row)
   (let ((*read-default-float-format* 'double-float)
-        (*read-eval* nil))
-    (float (read-from-string (field name row)) 1d0)))
+        (*read-eval* nil)
+        (text (field name row)))
+    (multiple-value-bind (value end) (ignore-errors (read-from-string text))
+      (if (and (realp value) (= end (length text)))
+          (float value 1d0)
+          (die "not a number: ~a" text)))))
 
 (defun read-students (path)
   "The training rows and the test rows."
   (loop for row in (read-rows path)
         for student = (make-student :hours (number-field "hours" row)
                                     :sleep (number-field "sleep" row)
-                                    :passed (parse-integer (field "passed" row)))
+                                    :passed (round (number-field "passed" row)))
         if (string= (field "split" row) "train")
           collect student into train
         else

@@ -19,9 +19,12 @@ end
 
 -- Each row as a table from column name to text.
 local function read_rows(path)
-  local file <close> = io.open(path) or fail("cannot read " .. path)
-  local column = {}
-  for i, name in ipairs(split(file:read() or "")) do
+  local file <close>, reason = io.open(path)
+  if not file then
+    fail("cannot read " .. reason)
+  end
+  local header, column = split(file:read() or ""), {}
+  for i, name in ipairs(header) do
     column[name] = i
   end
   for _, name in ipairs(COLUMNS) do
@@ -32,6 +35,9 @@ local function read_rows(path)
   local rows = {}
   for line in file:lines() do
     local fields, row = split(line), {}
+    if #fields ~= #header then
+      fail("wrong number of cells: " .. line)
+    end
     for name, i in pairs(column) do
       row[name] = fields[i]
     end
@@ -40,14 +46,18 @@ local function read_rows(path)
   return rows
 end
 
+local function number(text)
+  return tonumber(text) or fail("not a number: " .. text)
+end
+
 -- The training rows and the test rows.
 local function read_students(path)
   local splits = { train = {}, test = {} }
   for _, row in ipairs(read_rows(path)) do
     table.insert(splits[row.split], {
-      hours = tonumber(row.hours),
-      sleep = tonumber(row.sleep),
-      passed = tonumber(row.passed),
+      hours = number(row.hours),
+      sleep = number(row.sleep),
+      passed = number(row.passed),
     })
   end
   return splits.train, splits.test

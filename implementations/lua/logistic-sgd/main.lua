@@ -56,9 +56,12 @@ end
 
 -- Each row as a table from column name to text.
 local function read_rows(path)
-  local file <close> = io.open(path) or fail("cannot read " .. path)
-  local column = {}
-  for i, name in ipairs(split(file:read() or "")) do
+  local file <close>, reason = io.open(path)
+  if not file then
+    fail("cannot read " .. reason)
+  end
+  local header, column = split(file:read() or ""), {}
+  for i, name in ipairs(header) do
     column[name] = i
   end
   for _, name in ipairs(COLUMNS) do
@@ -69,6 +72,9 @@ local function read_rows(path)
   local rows = {}
   for line in file:lines() do
     local fields, row = split(line), {}
+    if #fields ~= #header then
+      fail("wrong number of cells: " .. line)
+    end
     for name, i in pairs(column) do
       row[name] = fields[i]
     end
@@ -77,11 +83,15 @@ local function read_rows(path)
   return rows
 end
 
+local function number(text)
+  return tonumber(text) or fail("not a number: " .. text)
+end
+
 -- The training rows and the test rows.
 local function read_people(path)
   local splits = { train = {}, test = {} }
   for _, row in ipairs(read_rows(path)) do
-    local x = encode(tonumber(row.age), row.state, tonumber(row.income), row.politics)
+    local x = encode(number(row.age), row.state, number(row.income), row.politics)
     table.insert(splits[row.split], { x = x, y = row.sex == "F" and 1 or 0 })
   end
   return splits.train, splits.test

@@ -20,17 +20,24 @@ let rec read_rows channel =
 (* The training rows and the test rows. *)
 let read_students path =
   let parse header row =
+    if List.compare_lengths header row <> 0 then
+      die ("wrong number of cells: " ^ String.concat "," row);
     let field name =
       try List.assoc name (List.combine header row)
       with Not_found -> die ("missing column " ^ name)
     in
-    let number name = float_of_string (field name) in
+    let number name =
+      match float_of_string_opt (field name) with
+      | Some value when Float.is_finite value -> value
+      | Some _ | None -> die ("not a number: " ^ field name)
+    in
     let student = { hours = number "hours"; sleep = number "sleep"; passed = number "passed" } in
     if field "split" = "train" then Either.Left student else Either.Right student
   in
   match read_rows (open_in path) with
   | header :: rows -> List.partition_map (parse header) rows
-  | [] | (exception Sys_error _) -> die ("cannot read " ^ path)
+  | [] -> die (path ^ " is empty")
+  | exception Sys_error reason -> die ("cannot read " ^ reason)
 
 let count list = float (List.length list)
 let sum_by f list = List.fold_left (fun total item -> total +. f item) 0. list

@@ -54,18 +54,25 @@ let rec read_rows channel =
 (* The training rows and the test rows. *)
 let read_people path =
   let parse header row =
+    if List.compare_lengths header row <> 0 then
+      die ("wrong number of cells: " ^ String.concat "," row);
     let field name =
       try List.assoc name (List.combine header row)
       with Not_found -> die ("missing column " ^ name)
     in
-    let number name = float_of_string (field name) in
+    let number name =
+      match float_of_string_opt (field name) with
+      | Some value when Float.is_finite value -> value
+      | Some _ | None -> die ("not a number: " ^ field name)
+    in
     let x = encode (number "age") (field "state") (number "income") (field "politics") in
     let example = { x; y = Bool.to_float (field "sex" = "F") } in
     if field "split" = "train" then Either.Left example else Either.Right example
   in
   match read_rows (open_in path) with
   | header :: rows -> List.partition_map (parse header) rows
-  | [] | (exception Sys_error _) -> die ("cannot read " ^ path)
+  | [] -> die (path ^ " is empty")
+  | exception Sys_error reason -> die ("cannot read " ^ reason)
 
 (* An exp that overflows is infinity, which gives the right answer, 0. *)
 let sigmoid z = 1. /. (1. +. exp (-.z))

@@ -11,17 +11,30 @@ function values = column (cells, name)
   values = cells(2:end, found);
 endfunction
 
-function [train, test] = read_students (path)
-  file = fopen (path);
-  if (file < 0)
-    error ("cannot read %s\n", path);
+function values = numbers (cells, name)
+  texts = column (cells, name);
+  values = str2double (texts);
+  bad = ! isfinite (values) | imag (values) != 0;
+  if (any (bad))
+    error ("not a number: %s\n", texts{find(bad, 1)});
   endif
-  header = ostrsplit (fgetl (file), ",");
-  fields = ostrsplit (fread (file, "*char")', ",\n", true);
+endfunction
+
+function [train, test] = read_students (path)
+  [file, reason] = fopen (path);
+  if (file < 0)
+    error ("cannot read %s: %s\n", path, reason);
+  endif
+  lines = ostrsplit (fread (file, "*char")', "\n", true);
   fclose (file);
-  cells = [header; reshape(fields, numel (header), [])'];
-  features = str2double ([column(cells, "hours"), column(cells, "sleep")]);
-  passed = str2double (column (cells, "passed"));
+  cells = regexp (lines, ",", "split");
+  ragged = cellfun (@numel, cells) != numel (cells{1});
+  if (any (ragged))
+    error ("wrong number of cells: %s\n", lines{find(ragged, 1)});
+  endif
+  cells = vertcat (cells{:});
+  features = [numbers(cells, "hours"), numbers(cells, "sleep")];
+  passed = numbers (cells, "passed");
   training = strcmp (column (cells, "split"), "train");
   train = struct ("features", features(training, :), "passed", passed(training));
   test = struct ("features", features(! training, :), "passed", passed(! training));

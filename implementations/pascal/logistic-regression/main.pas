@@ -32,6 +32,13 @@ begin
   Halt(1);
 end;
 
+// TryStrToFloat alone would also take NaN, Inf and a lone point.
+function Number(const Text: string): Double;
+begin
+  if (PosSet(['0'..'9'], Text) = 0) or not TryStrToFloat(Text, Result) then
+    Die('not a number: ' + Text);
+end;
+
 procedure ReadStudents(const Path: string; out Train, Test: TStudents);
 var
   Source: TextFile;
@@ -56,8 +63,8 @@ begin
   try
     Reset(Source);
   except
-    on EInOutError do
-      Die('cannot read ' + Path);
+    on Error: EInOutError do
+      Die('cannot read ' + Path + ': ' + Error.Message);
   end;
   ReadLn(Source, Line);
   Header := Line.Split(',');
@@ -65,9 +72,11 @@ begin
   begin
     ReadLn(Source, Line);
     Row := Line.Split(',');
-    Student.Features[Hours] := StrToFloat(Field('hours'));
-    Student.Features[Sleep] := StrToFloat(Field('sleep'));
-    Student.Passed := StrToInt(Field('passed'));
+    if Length(Row) <> Length(Header) then
+      Die('wrong number of cells: ' + Line);
+    Student.Features[Hours] := Number(Field('hours'));
+    Student.Features[Sleep] := Number(Field('sleep'));
+    Student.Passed := Round(Number(Field('passed')));
     if Field('split') = 'train' then
       Insert(Student, Train, Length(Train))
     else

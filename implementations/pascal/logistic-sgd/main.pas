@@ -91,6 +91,13 @@ begin
   Halt(1);
 end;
 
+// TryStrToFloat alone would also take NaN, Inf and a lone point.
+function Number(const Text: string): Double;
+begin
+  if (PosSet(['0'..'9'], Text) = 0) or not TryStrToFloat(Text, Result) then
+    Die('not a number: ' + Text);
+end;
+
 procedure ReadPeople(const Path: string; out Train, Test: TExamples);
 var
   Source: TextFile;
@@ -115,8 +122,8 @@ begin
   try
     Reset(Source);
   except
-    on EInOutError do
-      Die('cannot read ' + Path);
+    on Error: EInOutError do
+      Die('cannot read ' + Path + ': ' + Error.Message);
   end;
   ReadLn(Source, Line);
   Header := Line.Split(',');
@@ -124,8 +131,10 @@ begin
   begin
     ReadLn(Source, Line);
     Row := Line.Split(',');
+    if Length(Row) <> Length(Header) then
+      Die('wrong number of cells: ' + Line);
     Example.X := Encode(
-      StrToFloat(Field('age')), Field('state'), StrToFloat(Field('income')), Field('politics'));
+      Number(Field('age')), Field('state'), Number(Field('income')), Field('politics'));
     Example.Y := Ord(Field('sex') = 'F');
     if Field('split') = 'train' then
       Insert(Example, Train, Length(Train))

@@ -9,18 +9,33 @@ use constant {
     STEPS => 1000,
 };
 
+# die would exit with whatever errno holds, or else 255.
+sub fail ($message) {
+    say STDERR $message;
+    exit 1;
+}
+
+# Arithmetic alone would take any text for a number, with no more than a warning.
+sub number ($text) {
+    fail("not a number: $text") unless $text =~ /^-?\d*\.?\d+$/;
+    return 0 + $text;
+}
+
 # The training rows and the test rows.
 sub read_students ($path) {
-    open my $file, '<', $path or die "cannot read $path\n";
+    open my $file, '<', $path or fail("cannot read $path: $!");
     chomp(my ($header, @lines) = <$file>);
     my @columns = split /,/, $header // '';
     for my $name (qw(hours sleep passed split)) {
-        die "missing column $name\n" unless any { $_ eq $name } @columns;
+        fail("missing column $name") unless any { $_ eq $name } @columns;
     }
     my %splits;
     for my $line (@lines) {
+        my @cells = split /,/, $line;
+        fail("wrong number of cells: $line") unless @cells == @columns;
         my %student;
-        @student{@columns} = split /,/, $line;
+        @student{@columns} = @cells;
+        $_ = number($_) for @student{qw(hours sleep passed)};
         push $splits{ $student{split} }->@*, \%student;
     }
     return @splits{qw(train test)};
@@ -70,7 +85,7 @@ sub log_loss ($weights, $train) {
 }
 
 sub main (@args) {
-    die "usage: main.pl FILE\n" unless @args == 1;
+    fail("usage: main.pl FILE") unless @args == 1;
     my ($train_students, $test_students) = read_students($args[0]);
     my @train = standardise($train_students, $train_students);
     my @test  = standardise($test_students,  $train_students);

@@ -45,18 +45,33 @@ sub encode ($age, $state, $income, $politics) {
     ];
 }
 
+# die would exit with whatever errno holds, or else 255.
+sub fail ($message) {
+    say STDERR $message;
+    exit 1;
+}
+
+# Arithmetic alone would take any text for a number, with no more than a warning.
+sub number ($text) {
+    fail("not a number: $text") unless $text =~ /^-?\d*\.?\d+$/;
+    return 0 + $text;
+}
+
 # The training rows and the test rows.
 sub read_people ($path) {
-    open my $file, '<', $path or die "cannot read $path\n";
+    open my $file, '<', $path or fail("cannot read $path: $!");
     chomp(my ($header, @lines) = <$file>);
     my @columns = split /,/, $header // '';
     for my $name (qw(sex age state income politics split)) {
-        die "missing column $name\n" unless any { $_ eq $name } @columns;
+        fail("missing column $name") unless any { $_ eq $name } @columns;
     }
     my %splits;
     for my $line (@lines) {
+        my @cells = split /,/, $line;
+        fail("wrong number of cells: $line") unless @cells == @columns;
         my %row;
-        @row{@columns} = split /,/, $line;
+        @row{@columns} = @cells;
+        $_ = number($_) for @row{qw(age income)};
         my $x = encode(@row{qw(age state income politics)});
         push $splits{ $row{split} }->@*, { x => $x, y => $row{sex} eq 'F' ? 1 : 0 };
     }
@@ -132,7 +147,7 @@ sub accuracy ($tn, $fp, $fn, $tp) {
 }
 
 sub main (@args) {
-    die "usage: main.pl FILE\n" unless @args == 1;
+    fail("usage: main.pl FILE") unless @args == 1;
     my ($train, $test) = read_people($args[0]);
 
     my ($model, $losses) = fit($train);

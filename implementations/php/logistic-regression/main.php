@@ -28,12 +28,26 @@ function fail(string $message): never
 /** @return list<array<string, string>> each row's fields by column name */
 function readRows(string $path): array
 {
-    $lines = @file($path, FILE_IGNORE_NEW_LINES) ?: fail("cannot read $path");
+    $lines = @file($path, FILE_IGNORE_NEW_LINES)
+        ?: fail("cannot read $path: " . (error_get_last()['message'] ?? 'it is empty'));
     $header = explode(',', array_shift($lines));
     foreach (array_diff(COLUMNS, $header) as $name) {
         fail("missing column $name");
     }
-    return array_map(fn ($line) => array_combine($header, explode(',', $line)), $lines);
+    $rows = [];
+    foreach ($lines as $line) {
+        $cells = explode(',', $line);
+        if (count($cells) !== count($header)) {
+            fail("wrong number of cells: $line");
+        }
+        $rows[] = array_combine($header, $cells);
+    }
+    return $rows;
+}
+
+function number(string $text): float
+{
+    return is_numeric($text) ? (float) $text : fail("not a number: $text");
 }
 
 /** @return array{list<Student>, list<Student>} the training rows and the test rows */
@@ -41,7 +55,8 @@ function readStudents(string $path): array
 {
     $splits = ['train' => [], 'test' => []];
     foreach (readRows($path) as $row) {
-        $student = new Student((float) $row['hours'], (float) $row['sleep'], (int) $row['passed']);
+        $passed = (int) number($row['passed']);
+        $student = new Student(number($row['hours']), number($row['sleep']), $passed);
         $splits[$row['split']][] = $student;
     }
     return [$splits['train'], $splits['test']];

@@ -12,20 +12,31 @@ die(Format, Arguments) :-
 
 %   Each row is a list of Column-Value pairs.
 read_rows(Path, Rows) :-
-    catch(csv_read_file(Path, [Header|Records], [separator(0',)]),
-          error(_, _),
-          die("cannot read ~w~n", [Path])),
+    catch(csv_read_file(Path, [Header|Records], [separator(0',), match_arity(false)]),
+          error(Reason, _),
+          die("cannot read ~w: ~w~n", [Path, Reason])),
     maplist(named(Header), Records, Rows).
 
 named(Header, Record, Row) :-
     Header =.. [row|Names],
     Record =.. [row|Values],
-    pairs_keys_values(Row, Names, Values).
+    (   pairs_keys_values(Row, Names, Values)
+    ->  true
+    ;   die("wrong number of cells: ~w~n", [Values])
+    ).
 
 field(Row, Name, Value) :-
     (   memberchk(Name-Found, Row)
     ->  Value = Found
     ;   die("missing column ~w~n", [Name])
+    ).
+
+%   A cell that is no number is an atom, and is/2 would evaluate some of those, such as e.
+number_field(Row, Name, Value) :-
+    field(Row, Name, Value),
+    (   number(Value)
+    ->  true
+    ;   die("not a number: ~w~n", [Value])
     ).
 
 in_training(Row) :-
@@ -38,7 +49,7 @@ read_students(Path, Train, Test) :-
     maplist(student, TestRows, Test).
 
 student(Row, student(Hours, Sleep, Passed)) :-
-    maplist(field(Row), [hours, sleep, passed], [Hours, Sleep, Passed]).
+    maplist(number_field(Row), [hours, sleep, passed], [Hours, Sleep, Passed]).
 
 mean(Values, Mean) :-
     sum_list(Values, Sum),

@@ -65,20 +65,31 @@ die(Format, Arguments) :-
 
 %   Each row is a list of Column-Value pairs.
 read_rows(Path, Rows) :-
-    catch(csv_read_file(Path, [Header|Records], [separator(0',)]),
-          error(_, _),
-          die("cannot read ~w~n", [Path])),
+    catch(csv_read_file(Path, [Header|Records], [separator(0',), match_arity(false)]),
+          error(Reason, _),
+          die("cannot read ~w: ~w~n", [Path, Reason])),
     maplist(named(Header), Records, Rows).
 
 named(Header, Record, Row) :-
     Header =.. [row|Names],
     Record =.. [row|Values],
-    pairs_keys_values(Row, Names, Values).
+    (   pairs_keys_values(Row, Names, Values)
+    ->  true
+    ;   die("wrong number of cells: ~w~n", [Values])
+    ).
 
 field(Row, Name, Value) :-
     (   memberchk(Name-Found, Row)
     ->  Value = Found
     ;   die("missing column ~w~n", [Name])
+    ).
+
+%   A cell that is no number is an atom, and is/2 would evaluate some of those, such as e.
+number_field(Row, Name, Value) :-
+    field(Row, Name, Value),
+    (   number(Value)
+    ->  true
+    ;   die("not a number: ~w~n", [Value])
     ).
 
 in_training(Row) :-
@@ -91,7 +102,8 @@ read_people(Path, Train, Test) :-
     maplist(example, TestRows, Test).
 
 example(Row, X-Y) :-
-    maplist(field(Row), [sex, age, state, income, politics], [Sex, Age, State, Income, Politics]),
+    maplist(field(Row), [sex, state, politics], [Sex, State, Politics]),
+    maplist(number_field(Row), [age, income], [Age, Income]),
     encode(Age, State, Income, Politics, X),
     class(Sex, Y).
 

@@ -21,12 +21,22 @@ class Example(NamedTuple):
     y: int
 
 
+def number(text: str) -> float:
+    value = float(text)
+    if not math.isfinite(value):
+        raise ValueError(f"not a number: {text}")
+    return value
+
+
 def read_students(path: str) -> tuple[list[Student], list[Student]]:
     """The training rows and the test rows."""
     splits: dict[str, list[Student]] = {"train": [], "test": []}
     with open(path, newline="") as file:
         for row in csv.DictReader(file):
-            student = Student(float(row["hours"]), float(row["sleep"]), int(row["passed"]))
+            # DictReader pads a short row with None, and files a long row's rest under None.
+            if None in row or None in row.values():
+                raise ValueError(f"wrong number of cells in a row of {path}")
+            student = Student(number(row["hours"]), number(row["sleep"]), int(row["passed"]))
             splits[row["split"]].append(student)
     return splits["train"], splits["test"]
 
@@ -66,8 +76,10 @@ def main() -> None:
         sys.exit("usage: main.py FILE")
     try:
         train_students, test_students = read_students(sys.argv[1])
-    except OSError:
-        sys.exit(f"cannot read {sys.argv[1]}")
+    except OSError as error:
+        sys.exit(f"cannot read {sys.argv[1]}: {error.strerror}")
+    except ValueError as error:
+        sys.exit(str(error))
     except KeyError as column:
         sys.exit(f"missing column {column}")
     train = standardise(train_students, train_students)

@@ -59,12 +59,22 @@ def encode(age: float, state: str, income: float, politics: str) -> list[float]:
     ]
 
 
+def number(text: str) -> float:
+    value = float(text)
+    if not math.isfinite(value):
+        raise ValueError(f"not a number: {text}")
+    return value
+
+
 def read_people(path: str) -> tuple[list[Example], list[Example]]:
     """The training rows and the test rows."""
     splits: dict[str, list[Example]] = {"train": [], "test": []}
     with open(path, newline="") as file:
         for row in csv.DictReader(file):
-            x = encode(float(row["age"]), row["state"], float(row["income"]), row["politics"])
+            # DictReader pads a short row with None, and files a long row's rest under None.
+            if None in row or None in row.values():
+                raise ValueError(f"wrong number of cells in a row of {path}")
+            x = encode(number(row["age"]), row["state"], number(row["income"]), row["politics"])
             splits[row["split"]].append(Example(x, int(row["sex"] == "F")))
     return splits["train"], splits["test"]
 
@@ -131,8 +141,10 @@ def main() -> None:
         sys.exit("usage: main.py FILE")
     try:
         train, test = read_people(sys.argv[1])
-    except OSError:
-        sys.exit(f"cannot read {sys.argv[1]}")
+    except OSError as error:
+        sys.exit(f"cannot read {sys.argv[1]}: {error.strerror}")
+    except ValueError as error:
+        sys.exit(str(error))
     except KeyError as column:
         sys.exit(f"missing column {column}")
 

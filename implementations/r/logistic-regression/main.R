@@ -6,12 +6,20 @@ RATE <- 0.5
 STEPS <- 1000
 FEATURES <- c("hours", "sleep")
 
+numbers <- function(texts) {
+  values <- suppressWarnings(as.numeric(texts))
+  bad <- texts[!is.finite(values)]
+  if (length(bad) > 0) stop("not a number: ", bad[1], call. = FALSE)
+  values
+}
+
 # The training rows and the test rows.
 read_students <- function(path) {
   if (file.access(path, mode = 4) != 0) stop("cannot read ", path, call. = FALSE)
-  students <- read.csv(path)
+  students <- read.csv(path, colClasses = "character", fill = FALSE)
   absent <- setdiff(c(FEATURES, "passed", "split"), names(students))
   if (length(absent) > 0) stop("missing column ", absent[1], call. = FALSE)
+  students[c(FEATURES, "passed")] <- lapply(students[c(FEATURES, "passed")], numbers)
   split(students, students$split)
 }
 

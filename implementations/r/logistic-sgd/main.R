@@ -37,14 +37,21 @@ encode <- function(age, state, income, politics) {
   cbind(age / 100, outer(state, STATES, "=="), income / 100000, outer(politics, POLITICS, "=="))
 }
 
+numbers <- function(texts) {
+  values <- suppressWarnings(as.numeric(texts))
+  bad <- texts[!is.finite(values)]
+  if (length(bad) > 0) stop("not a number: ", bad[1], call. = FALSE)
+  values
+}
+
 # The training rows and the test rows.
 read_people <- function(path) {
   if (file.access(path, mode = 4) != 0) stop("cannot read ", path, call. = FALSE)
-  people <- read.csv(path, colClasses = "character")
+  people <- read.csv(path, colClasses = "character", fill = FALSE)
   absent <- setdiff(c("sex", "age", "state", "income", "politics", "split"), names(people))
   if (length(absent) > 0) stop("missing column ", absent[1], call. = FALSE)
   lapply(split(people, people$split), \(rows) {
-    x <- encode(as.numeric(rows$age), rows$state, as.numeric(rows$income), rows$politics)
+    x <- encode(numbers(rows$age), rows$state, numbers(rows$income), rows$politics)
     list(x = x, y = rows$sex == "F")
   })
 }

@@ -15,15 +15,19 @@ def read_rows(path)
   rows = CSV.read(path, headers: true)
   missing = (COLUMNS - rows.headers).first
   abort "missing column #{missing}" if missing
+  abort "missing cell in a row of #{path}" if rows.any? { |row| row.fields.include?(nil) }
   rows
-rescue SystemCallError
-  abort "cannot read #{path}"
+rescue SystemCallError, CSV::MalformedCSVError => e
+  abort "cannot read #{path}: #{e.message}"
 end
+
+# String#to_f would take any text for a number, and most text for 0.
+def number(text) = Float(text, exception: false) || abort("not a number: #{text}")
 
 # The training rows and the test rows.
 def read_students(path)
   read_rows(path).partition { |row| row["split"] == "train" }.map do |rows|
-    rows.map { |row| Student.new(row["hours"].to_f, row["sleep"].to_f, row["passed"].to_i) }
+    rows.map { |row| Student.new(*row.fields("hours", "sleep", "passed").map { number(_1) }) }
   end
 end
 

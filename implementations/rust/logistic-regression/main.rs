@@ -21,9 +21,16 @@ struct Example {
     y: f64,
 }
 
+fn number(text: &str) -> Result<f64> {
+    match text.parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ => Err(format!("not a number: {text}").into()),
+    }
+}
+
 /// The training rows and the test rows.
 fn read_students(path: &str) -> Result<(Vec<Student>, Vec<Student>)> {
-    let text = fs::read_to_string(path).map_err(|_| format!("cannot read {path}"))?;
+    let text = fs::read_to_string(path).map_err(|error| format!("cannot read {path}: {error}"))?;
     let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let header = rows.next().unwrap_or_default();
     let column = |name| {
@@ -35,10 +42,13 @@ fn read_students(path: &str) -> Result<(Vec<Student>, Vec<Student>)> {
 
     let (mut train, mut test) = (Vec::new(), Vec::new());
     for row in rows {
+        if row.len() != header.len() {
+            return Err(format!("wrong number of cells: {}", row.join(",")).into());
+        }
         let student = Student {
-            hours: row[hours].parse()?,
-            sleep: row[sleep].parse()?,
-            passed: row[passed] == "1",
+            hours: number(row[hours])?,
+            sleep: number(row[sleep])?,
+            passed: number(row[passed])? == 1.0,
         };
         match row[split] {
             "train" => train.push(student),

@@ -83,9 +83,16 @@ fn encode(age: f64, state: &str, income: f64, politics: &str) -> Vector {
     })
 }
 
+fn number(text: &str) -> Result<f64> {
+    match text.parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ => Err(format!("not a number: {text}").into()),
+    }
+}
+
 /// The training rows and the test rows.
 fn read_people(path: &str) -> Result<(Vec<Example>, Vec<Example>)> {
-    let text = fs::read_to_string(path).map_err(|_| format!("cannot read {path}"))?;
+    let text = fs::read_to_string(path).map_err(|error| format!("cannot read {path}: {error}"))?;
     let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let header = rows.next().unwrap_or_default();
     let column = |name| {
@@ -97,10 +104,13 @@ fn read_people(path: &str) -> Result<(Vec<Example>, Vec<Example>)> {
 
     let (mut train, mut test) = (Vec::new(), Vec::new());
     for row in rows {
+        if row.len() != header.len() {
+            return Err(format!("wrong number of cells: {}", row.join(",")).into());
+        }
         let x = encode(
-            row[age].parse()?,
+            number(row[age])?,
             row[state],
-            row[income].parse()?,
+            number(row[income])?,
             row[politics],
         );
         let y = u8::from(row[sex] == "F");

@@ -11,11 +11,12 @@ DECLARE
     lines text[];
     header text[];
     name text;
+    line text;
 BEGIN
     BEGIN
         lines := string_to_array(rtrim(pg_read_file(path), E'\n'), E'\n');
     EXCEPTION WHEN OTHERS THEN
-        RAISE 'cannot read %', path;
+        RAISE 'cannot read %: %', path, SQLERRM;
     END;
     header := string_to_array(lines[1], ',');
     FOREACH name IN ARRAY required LOOP
@@ -23,15 +24,22 @@ BEGIN
             RAISE 'missing column %', name;
         END IF;
     END LOOP;
-    RETURN QUERY
-        SELECT jsonb_object(header, string_to_array(line, ',')) FROM unnest(lines[2:]) AS line;
+    FOREACH line IN ARRAY lines[2:] LOOP
+        IF cardinality(string_to_array(line, ',')) <> cardinality(header) THEN
+            RAISE 'wrong number of cells: %', line;
+        END IF;
+        RETURN NEXT jsonb_object(header, string_to_array(line, ','));
+    END LOOP;
 END
 $$ LANGUAGE plpgsql;
+
+-- float8 alone would also take NaN, which sorts above infinity.
+CREATE DOMAIN pg_temp.finite AS float8 CHECK (abs(VALUE) < 'Infinity');
 
 CREATE TEMP TABLE students AS
 SELECT student.*
 FROM pg_temp.read_csv(:'path', '{hours,sleep,passed,split}') AS cells,
-    jsonb_to_record(cells) AS student (hours float8, sleep float8, passed int, split text);
+    jsonb_to_record(cells) AS student (hours finite, sleep finite, passed int, split text);
 
 CREATE TEMP VIEW standardised AS
 SELECT

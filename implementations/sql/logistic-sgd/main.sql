@@ -42,11 +42,12 @@ DECLARE
     lines text[];
     header text[];
     name text;
+    line text;
 BEGIN
     BEGIN
         lines := string_to_array(rtrim(pg_read_file(path), E'\n'), E'\n');
     EXCEPTION WHEN OTHERS THEN
-        RAISE 'cannot read %', path;
+        RAISE 'cannot read %: %', path, SQLERRM;
     END;
     header := string_to_array(lines[1], ',');
     FOREACH name IN ARRAY required LOOP
@@ -54,10 +55,17 @@ BEGIN
             RAISE 'missing column %', name;
         END IF;
     END LOOP;
-    RETURN QUERY
-        SELECT jsonb_object(header, string_to_array(line, ',')) FROM unnest(lines[2:]) AS line;
+    FOREACH line IN ARRAY lines[2:] LOOP
+        IF cardinality(string_to_array(line, ',')) <> cardinality(header) THEN
+            RAISE 'wrong number of cells: %', line;
+        END IF;
+        RETURN NEXT jsonb_object(header, string_to_array(line, ','));
+    END LOOP;
 END
 $$ LANGUAGE plpgsql;
+
+-- float8 alone would also take NaN, which sorts above infinity.
+CREATE DOMAIN pg_temp.finite AS float8 CHECK (abs(VALUE) < 'Infinity');
 
 CREATE TEMP TABLE people AS
 SELECT
@@ -68,7 +76,7 @@ SELECT
 FROM pg_temp.read_csv(:'path', '{sex,age,state,income,politics,split}')
         WITH ORDINALITY AS file (cells, line),
     jsonb_to_record(cells)
-        AS person (sex text, age float8, state text, income float8, politics text, split text);
+        AS person (sex text, age finite, state text, income finite, politics text, split text);
 
 CREATE TEMP TABLE train AS SELECT id, x, y FROM people WHERE split = 'train';
 ANALYZE train;

@@ -81,15 +81,21 @@ func fail(_ message: String) -> Never {
 }
 
 func number(_ text: Substring) -> Double {
-  guard let value = Double(text) else { fail("not a number: \(text)") }
+  guard let value = Double(text), value.isFinite else { fail("not a number: \(text)") }
   return value
 }
 
 func readPeople(from path: String) -> (train: [Example], test: [Example]) {
-  guard let text = try? String(contentsOfFile: path, encoding: .utf8) else {
-    fail("cannot read \(path)")
+  let text: String
+  do {
+    text = try String(contentsOfFile: path, encoding: .utf8)
+  } catch {
+    fail("cannot read \(path): \(error.localizedDescription)")
   }
   let rows = text.split(separator: "\n").map { $0.split(separator: ",") }
+  for row in rows where row.count != rows[0].count {
+    fail("wrong number of cells: \(row.joined(separator: ","))")
+  }
   func column(_ name: Substring) -> Int {
     guard let index = rows.first?.firstIndex(of: name) else { fail("missing column \(name)") }
     return index

@@ -16,8 +16,8 @@ proc readRows {path} {
         set file [open $path]
         set lines [lassign [split [read -nonewline $file] \n] header]
         close $file
-    } trap POSIX {} {
-        fail "cannot read $path"
+    } trap POSIX {reason} {
+        fail "cannot read $path: $reason"
     }
     set names [split $header ,]
     foreach name $::COLUMNS {
@@ -26,16 +26,27 @@ proc readRows {path} {
         }
     }
     lmap line $lines {
-        concat {*}[lmap name $names field [split $line ,] {list $name $field}]
+        set fields [split $line ,]
+        if {[llength $fields] != [llength $names]} {
+            fail "wrong number of cells: $line"
+        }
+        concat {*}[lmap name $names field $fields {list $name $field}]
     }
+}
+
+# Left as text, 7 would be an integer and 010 an octal one.
+proc number {text} {
+    if {![regexp {^-?\d*\.?\d+$} $text]} {
+        fail "not a number: $text"
+    }
+    scan $text %f
 }
 
 # The training rows and the test rows.
 proc readStudents {path} {
     foreach row [readRows $path] {
         dict with row {
-            # Left as text, 7 would be an integer and 010 an octal one.
-            lappend splits($split) [scan $hours %f] [scan $sleep %f] $passed
+            lappend splits($split) [number $hours] [number $sleep] [number $passed]
         }
     }
     list $splits(train) $splits(test)

@@ -60,8 +60,8 @@ proc readRows {path} {
         set file [open $path]
         set lines [lassign [split [read -nonewline $file] \n] header]
         close $file
-    } trap POSIX {} {
-        fail "cannot read $path"
+    } trap POSIX {reason} {
+        fail "cannot read $path: $reason"
     }
     set names [split $header ,]
     foreach name $::COLUMNS {
@@ -70,16 +70,27 @@ proc readRows {path} {
         }
     }
     lmap line $lines {
-        concat {*}[lmap name $names field [split $line ,] {list $name $field}]
+        set fields [split $line ,]
+        if {[llength $fields] != [llength $names]} {
+            fail "wrong number of cells: $line"
+        }
+        concat {*}[lmap name $names field $fields {list $name $field}]
     }
+}
+
+# Left as text, 7 would be an integer and 010 an octal one.
+proc number {text} {
+    if {![regexp {^-?\d*\.?\d+$} $text]} {
+        fail "not a number: $text"
+    }
+    scan $text %f
 }
 
 # The training rows and the test rows.
 proc readPeople {path} {
     foreach row [readRows $path] {
         dict with row {
-            # Left as text, 010 would be octal.
-            set x [encode [scan $age %f] $state [scan $income %f] $politics]
+            set x [encode [number $age] $state [number $income] $politics]
             lappend splits($split) [list $x [expr {$sex eq "F"}]]
         }
     }
