@@ -1,0 +1,7 @@
+suffixes: [.adb, .ada]
+# GNAT wants each unit in a file of its own name. The last body is the main procedure.
+build: |
+  mkdir units
+  gnatchop -gnat2022 ./{source} units > chopped
+  gnatmake -q -O2 -gnat2022 -D units -o program $(grep '\.adb$' chopped | tail -n 1)
+run: ./program {data}

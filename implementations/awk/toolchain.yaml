@@ -1,0 +1,2 @@
+suffixes: [.awk]
+run: awk -f ./{source} {data}

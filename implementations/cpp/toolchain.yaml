@@ -1,0 +1,3 @@
+suffixes: [.cpp, .cc, .cxx]
+build: g++ -std=gnu++23 -O2 -fpermissive ./{source} -o program
+run: ./program {data}

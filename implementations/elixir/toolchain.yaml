@@ -1,0 +1,2 @@
+suffixes: [.exs, .ex]
+run: elixir ./{source} {data}

@@ -1,0 +1,5 @@
+suffixes: [.scm, .ss]
+build: >-
+  guile -c '(use-modules (system base compile))
+  (compile-file (cadr (command-line)) #:output-file "program.go")' ./{source}
+run: guile -c '(load-compiled "program.go")' {data}

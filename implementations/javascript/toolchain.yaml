@@ -1,0 +1,2 @@
+suffixes: [.js, .mjs, .cjs]
+run: node ./{source} {data}

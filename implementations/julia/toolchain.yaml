@@ -1,0 +1,2 @@
+suffixes: [.jl]
+run: OPENBLAS_NUM_THREADS=1 julia --startup-file=no ./{source} {data}

@@ -1,0 +1,2 @@
+suffixes: [.lisp, .lsp, .cl]
+run: sbcl --script ./{source} {data}

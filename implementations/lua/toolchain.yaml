@@ -1,0 +1,2 @@
+suffixes: [.lua]
+run: lua ./{source} {data}

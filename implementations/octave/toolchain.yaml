@@ -1,0 +1,2 @@
+suffixes: [.m]
+run: OPENBLAS_NUM_THREADS=1 octave-cli --quiet --norc --no-history ./{source} {data}

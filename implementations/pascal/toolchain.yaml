@@ -1,0 +1,9 @@
+suffixes: [.pas, .pp, .dpr, .lpr]
+# The dialect is the first that compiles. If none does, the errors are those of the default.
+build: |
+  compile() { fpc -l- -v0ew -O2 -oprogram "$@" ./{source}; }
+  for mode in fpc objfpc delphi iso; do
+    if compile -M$mode > /dev/null; then break; fi
+  done
+  test -x program || compile
+run: ./program {data}

@@ -1,0 +1,2 @@
+suffixes: [.pl]
+run: perl ./{source} {data}

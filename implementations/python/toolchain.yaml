@@ -1,0 +1,2 @@
+suffixes: [.py]
+run: python3 ./{source} {data}

@@ -1,0 +1,2 @@
+suffixes: [.R, .r]
+run: OPENBLAS_NUM_THREADS=1 Rscript --vanilla ./{source} {data}

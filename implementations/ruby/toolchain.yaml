@@ -1,0 +1,2 @@
+suffixes: [.rb]
+run: ruby ./{source} {data}

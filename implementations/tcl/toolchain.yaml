@@ -1,0 +1,2 @@
+suffixes: [.tcl]
+run: tclsh ./{source} {data}
