@@ -1,6 +1,7 @@
 """Ties the reference to outside truth, and shows that really broken ports are caught."""
 
 import hashlib
+import re
 import runpy
 import shutil
 from decimal import Decimal
@@ -112,7 +113,7 @@ def broken(suite, old, new):
 
 
 ROWS = "for row in csv.DictReader(file):"
-INTERCEPT = "{weights[0]:.6f}"
+INTERCEPT = "{weights[0]:.15g}"
 FAULTS = {
     "columns by position": (
         ROWS,
@@ -138,8 +139,8 @@ FAULTS = {
         "separable",
     ),
     "one digit before the point": (
-        "{weights[1]:.6f}",
-        "{math.fmod(weights[1], 10):.6f}",
+        "{weights[1]:.15g}",
+        "{math.fmod(weights[1], 10):.15g}",
         "outliers",
     ),
     "a rate of 0.49": ("RATE = 0.5", "RATE = 0.49", "collinear"),
@@ -149,7 +150,7 @@ FAULTS = {
         "if math.dist(weights, weights := step(weights, train)) < 0.005: break",
         "collinear",
     ),
-    "inputs rounded": ('float(row["hours"])', 'round(float(row["hours"]), 6)', "tiny"),
+    "inputs rounded": ('number(row["hours"])', 'round(number(row["hours"]), 6)', "tiny"),
 }
 
 
@@ -175,7 +176,7 @@ def test_updating_inside_the_row_loop_is_told_so(suite):
         suite, "gradient[j] += error * x[j]", "weights[j] -= RATE * error * x[j] / len(train)"
     )
     students = done.result("python", "students")
-    assert students["metrics"][2]["actual"] == "0.758788"
+    assert students["metrics"][2]["actual"].startswith("0.758788")
     assert students["diagnosis"] == ["update-per-row"]
     assert "this matches moving the weights inside the loop over rows" in done.out
 
@@ -192,7 +193,7 @@ def test_a_changed_expected_intercept_shows_where(suite):
     edit(suite / "expected" / NAME / "expected.yaml", "0.753594", "0.7538")
     done = run_on_host(suite)
     assert done.status == 1
-    assert "intercept 0.7538 0.753594 2.7e-04" in " ".join(done.out.split())
+    assert re.search(r"intercept +0\.7538 +0\.753593\d+ +2\.7e-04", done.out)
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ procedure Main is
    procedure Report (Name : String; Value : Long_Float) is
    begin
       Put (Name & ' ');
-      Ada.Long_Float_Text_IO.Put (Value, Fore => 1, Aft => 6, Exp => 0);
+      Ada.Long_Float_Text_IO.Put (Value, Fore => 1, Aft => 14);
       New_Line;
    end Report;
 

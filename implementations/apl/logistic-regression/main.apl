@@ -1,6 +1,7 @@
 ⍝ Logistic regression by full-batch gradient descent, in GNU APL.
 
 ⎕CT←0 ⍝ Compare exactly.
+⎕PP←15 ⍝ Print 15 significant digits.
 rate←0.5
 steps←1000
 
@@ -39,10 +40,9 @@ standardise←{(⍵-mean ⍺/⍵)÷deviation ⍺/⍵}
 
 ⍝ A power that overflows is ∞, whose reciprocal is 0.
 sigmoid←{÷1+*-⍵}
-step←{⍵-rate×((sigmoid x+.×⍵)-y)+.×x÷≢y}
+step←{⍵-rate×(((sigmoid x+.×⍵)-y)+.×x)÷≢y}
 log_loss←{mean (0⌈⍵)+(⍟1+*-|⍵)-⍺×⍵}
 
-fixed←{(,20 6⍕⍵)~' '}
 
 ∇main path;cells;train;inputs;passed;x;y;w;right
   cells←'hours' 'sleep' 'passed' 'split' read_columns path
@@ -57,12 +57,12 @@ fixed←{(,20 6⍕⍵)~' '}
 
   ⎕←'train_count ',⍕≢y
   ⎕←'test_count ',⍕≢right
-  ⎕←'intercept ',fixed w[1]
-  ⎕←'weight_hours ',fixed w[2]
-  ⎕←'weight_sleep ',fixed w[3]
-  ⎕←'log_loss ',fixed y log_loss x+.×w
+  ⎕←'intercept ',⍕w[1]
+  ⎕←'weight_hours ',⍕w[2]
+  ⎕←'weight_sleep ',⍕w[3]
+  ⎕←'log_loss ',⍕y log_loss x+.×w
   ⎕←'correct ',⍕+/right
-  ⎕←'accuracy ',fixed mean right
+  ⎕←'accuracy ',⍕mean right
 ∇
 
 main ↑¯1↑⎕ARG

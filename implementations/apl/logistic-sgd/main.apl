@@ -1,6 +1,7 @@
 ⍝ Logistic regression by mini-batch descent with weight decay, in GNU APL.
 
 ⎕CT←0 ⍝ Otherwise ⌊ and | treat a number that is nearly whole as whole.
+⎕PP←15 ⍝ Print 15 significant digits.
 rate←0.01
 decay←0.0001
 epochs←1000
@@ -103,7 +104,7 @@ ratio←{(⍵≠0)×⍺÷⍵}
 accuracy←{(+/1 1⍉⍵) ratio +/,⍵}
 
 ∇name show value
-  ⎕←name,' ',(,20 6⍕value)~' '
+  ⎕←name,' ',⍕value
 ∇
 
 ∇main path;cells;x;y;train;test;w;counts;tn;fp;fn;tp;precision;recall

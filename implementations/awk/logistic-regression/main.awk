@@ -118,10 +118,10 @@ function main(    weights, i, correct) {
 
     printf "train_count %d\n", train_count
     printf "test_count %d\n", test_count
-    printf "intercept %.6f\n", weights[1]
-    printf "weight_hours %.6f\n", weights[2]
-    printf "weight_sleep %.6f\n", weights[3]
-    printf "log_loss %.6f\n", log_loss(weights)
+    printf "intercept %.15g\n", weights[1]
+    printf "weight_hours %.15g\n", weights[2]
+    printf "weight_sleep %.15g\n", weights[3]
+    printf "log_loss %.15g\n", log_loss(weights)
     printf "correct %d\n", correct
-    printf "accuracy %.6f\n", correct / test_count
+    printf "accuracy %.15g\n", correct / test_count
 }

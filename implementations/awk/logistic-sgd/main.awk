@@ -188,18 +188,18 @@ function main(    losses, train_counts, counts, precision, recall, epoch, j) {
     printf "train_count %d\n", train_count
     printf "test_count %d\n", test_count
     for (epoch = 0; epoch < EPOCHS; epoch += REPORT_EVERY)
-        printf "loss_epoch_%d %.6f\n", epoch, losses[epoch]
+        printf "loss_epoch_%d %.15g\n", epoch, losses[epoch]
     for (j = 1; j <= WIDTH; j++)
-        printf "weight_%s %.6f\n", INPUTS[j], weights[j]
-    printf "bias %.6f\n", bias
-    printf "train_accuracy %.6f\n", accuracy(train_counts)
-    printf "test_accuracy %.6f\n", accuracy(counts)
+        printf "weight_%s %.15g\n", INPUTS[j], weights[j]
+    printf "bias %.15g\n", bias
+    printf "train_accuracy %.15g\n", accuracy(train_counts)
+    printf "test_accuracy %.15g\n", accuracy(counts)
     printf "true_negative %d\n", counts[0, 0]
     printf "false_positive %d\n", counts[0, 1]
     printf "false_negative %d\n", counts[1, 0]
     printf "true_positive %d\n", counts[1, 1]
-    printf "precision %.6f\n", precision
-    printf "recall %.6f\n", recall
-    printf "f1 %.6f\n", ratio(2 * precision * recall, precision + recall)
-    printf "probability %.6f\n", probability(encode(33, "nebraska", 50000, "conservative"))
+    printf "precision %.15g\n", precision
+    printf "recall %.15g\n", recall
+    printf "f1 %.15g\n", ratio(2 * precision * recall, precision + recall)
+    printf "probability %.15g\n", probability(encode(33, "nebraska", 50000, "conservative"))
 }

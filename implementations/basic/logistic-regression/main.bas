@@ -115,10 +115,10 @@ SUB main()
 
     PRINT "train_count ", train_count
     PRINT "test_count ", rows - train_count
-    PRINT "intercept ", w(0) USING "%.6f"
-    PRINT "weight_hours ", w(1) USING "%.6f"
-    PRINT "weight_sleep ", w(2) USING "%.6f"
-    PRINT "log_loss ", log_loss() USING "%.6f"
+    PRINT "intercept ", w(0) USING "%.15g"
+    PRINT "weight_hours ", w(1) USING "%.15g"
+    PRINT "weight_sleep ", w(2) USING "%.15g"
+    PRINT "log_loss ", log_loss() USING "%.15g"
     PRINT "correct ", correct
-    PRINT "accuracy ", correct / (rows - train_count) USING "%.6f"
+    PRINT "accuracy ", correct / (rows - train_count) USING "%.15g"
 END SUB

@@ -190,7 +190,7 @@ SUB accuracy(n)
 END SUB
 
 SUB show(name$, value)
-    PRINT name$, " ", value USING "%.6f"
+    PRINT name$, " ", value USING "%.15g"
 END SUB
 
 SUB main()

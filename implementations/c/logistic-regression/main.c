@@ -128,10 +128,10 @@ int main(int argc, char *argv[]) {
 
     printf("train_count %d\n", train.count);
     printf("test_count %d\n", test.count);
-    printf("intercept %.6f\n", weights[0]);
-    printf("weight_hours %.6f\n", weights[1]);
-    printf("weight_sleep %.6f\n", weights[2]);
-    printf("log_loss %.6f\n", log_loss(weights, &train));
+    printf("intercept %.15g\n", weights[0]);
+    printf("weight_hours %.15g\n", weights[1]);
+    printf("weight_sleep %.15g\n", weights[2]);
+    printf("log_loss %.15g\n", log_loss(weights, &train));
     printf("correct %d\n", correct);
-    printf("accuracy %.6f\n", (double)correct / test.count);
+    printf("accuracy %.15g\n", (double)correct / test.count);
 }

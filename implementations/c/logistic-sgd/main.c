@@ -218,17 +218,17 @@ int main(int argc, char *argv[]) {
 
     printf("train_count %d\n", train.count);
     printf("test_count %d\n", test.count);
-    for (int i = 0; i < REPORTS; i++) printf("loss_epoch_%d %.6f\n", i * REPORT_EVERY, losses[i]);
-    for (int j = 0; j < INPUTS; j++) printf("weight_%s %.6f\n", INPUT_NAMES[j], model.weights[j]);
-    printf("bias %.6f\n", model.bias);
-    printf("train_accuracy %.6f\n", accuracy(confusion(&model, &train)));
-    printf("test_accuracy %.6f\n", accuracy(counts));
+    for (int i = 0; i < REPORTS; i++) printf("loss_epoch_%d %.15g\n", i * REPORT_EVERY, losses[i]);
+    for (int j = 0; j < INPUTS; j++) printf("weight_%s %.15g\n", INPUT_NAMES[j], model.weights[j]);
+    printf("bias %.15g\n", model.bias);
+    printf("train_accuracy %.15g\n", accuracy(confusion(&model, &train)));
+    printf("test_accuracy %.15g\n", accuracy(counts));
     printf("true_negative %d\n", counts.tn);
     printf("false_positive %d\n", counts.fp);
     printf("false_negative %d\n", counts.fn);
     printf("true_positive %d\n", counts.tp);
-    printf("precision %.6f\n", precision);
-    printf("recall %.6f\n", recall);
-    printf("f1 %.6f\n", ratio(2 * precision * recall, precision + recall));
-    printf("probability %.6f\n", probability(&model, person));
+    printf("precision %.15g\n", precision);
+    printf("recall %.15g\n", recall);
+    printf("f1 %.15g\n", ratio(2 * precision * recall, precision + recall));
+    printf("probability %.15g\n", probability(&model, person));
 }

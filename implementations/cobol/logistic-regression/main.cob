@@ -43,21 +43,21 @@ WORKING-STORAGE SECTION.
 01  total                   PIC S9(14)V9(24) PACKED-DECIMAL.
 01  widest                  PIC S9(10)V9(28) PACKED-DECIMAL.
 
-*> The descent works in 18-digit binary fields, which are the quickest. They are wide enough
-*> because a scaled training value is below 100, and a step moves a weight by 0.5 at most.
+*> A scaled training value is below 100, and a step moves a weight by 0.5 at most. Results keep
+*> 24 decimals, so that one as small as 1e-9 still has twelve significant digits to print.
 01  train-count             BINARY-LONG VALUE 0.
 01  examples.
     05  example             OCCURS 10000 INDEXED BY i.
         10  x               PIC S9(3)V9(15) COMP-5 OCCURS 2.
         10  y               PIC 9 COMP-5.
 01  model.
-    05  intercept           PIC S9(3)V9(15) COMP-5 VALUE 0.
-    05  weight              PIC S9(3)V9(15) COMP-5 VALUE 0 OCCURS 2.
+    05  intercept           PIC S9(3)V9(24) PACKED-DECIMAL VALUE 0.
+    05  weight              PIC S9(3)V9(24) PACKED-DECIMAL VALUE 0 OCCURS 2.
 01  gradient.
-    05  intercept-slope     PIC S9(5)V9(13) COMP-5.
-    05  slope               PIC S9(5)V9(13) COMP-5 OCCURS 2.
-01  p                       PIC S9(3)V9(15) COMP-5.
-01  residual                PIC S9(3)V9(15) COMP-5.
+    05  intercept-slope     PIC S9(7)V9(24) PACKED-DECIMAL.
+    05  slope               PIC S9(7)V9(24) PACKED-DECIMAL OCCURS 2.
+01  p                       PIC S9V9(24) PACKED-DECIMAL.
+01  residual                PIC S9V9(24) PACKED-DECIMAL.
 01  j                       USAGE INDEX.
 
 *> The score is kept as text, so that its digits can be read off in groups.
@@ -69,15 +69,15 @@ WORKING-STORAGE SECTION.
     05  rest                PIC VPPP9(12).
 01  exp-size                CONSTANT AS 35000.
 01  exp-table.
-    05  exp-minus           PIC 9V9(17) COMP-5 OCCURS exp-size INDEXED BY k.
-01  exp-factor              PIC 9V9(17) COMP-5.
+    05  exp-minus           PIC 9V9(28) PACKED-DECIMAL OCCURS exp-size INDEXED BY k.
+01  exp-factor              PIC 9V9(28) PACKED-DECIMAL.
 
 01  test-count              BINARY-LONG VALUE 0.
 01  correct                 BINARY-LONG VALUE 0.
 01  predicted               PIC 9.
-01  loss                    PIC S9(10)V9(15) PACKED-DECIMAL VALUE 0.
+01  loss                    PIC S9(10)V9(24) PACKED-DECIMAL VALUE 0.
 01  shown-count             PIC Z(4)9.
-01  shown                   PIC -(6)9.9(6).
+01  shown                   PIC -(6)9.9(21).
 
 PROCEDURE DIVISION.
 main.

@@ -45,8 +45,7 @@ WORKING-STORAGE SECTION.
     05  income              PIC S9(10)V9(15).
     05  politics            PIC X(12).
 
-*> The descent works in 18-digit binary fields, which are the quickest. Of the six inputs that
-*> are 1 or 0, an example keeps only the places of the two that are 1.
+*> Of the six inputs that are 1 or 0, an example keeps only the places of the two that are 1.
 01  example.
     05  x-age               PIC S9(3)V9(15) COMP-5.
     05  x-income            PIC S9(5)V9(13) COMP-5.
@@ -65,14 +64,15 @@ WORKING-STORAGE SECTION.
     05  r                   BINARY-LONG.
     05  previous-r          BINARY-LONG.
 
+*> Results keep 24 decimals, so that one as small as 1e-9 still has twelve significant digits.
 01  model.
-    05  weight              PIC S9(6)V9(12) COMP-5 OCCURS 8.
-    05  bias                PIC S9(6)V9(12) COMP-5.
+    05  weight              PIC S9(6)V9(24) PACKED-DECIMAL OCCURS 8.
+    05  bias                PIC S9(6)V9(24) PACKED-DECIMAL.
 01  gradient.
-    05  slope               PIC S9(6)V9(12) COMP-5 OCCURS 8.
-    05  bias-slope          PIC S9(6)V9(12) COMP-5.
-01  p                       PIC S9(3)V9(15) COMP-5.
-01  residual                PIC S9(6)V9(12) COMP-5.
+    05  slope               PIC S9(6)V9(24) PACKED-DECIMAL OCCURS 8.
+    05  bias-slope          PIC S9(6)V9(24) PACKED-DECIMAL.
+01  p                       PIC S9V9(24) PACKED-DECIMAL.
+01  residual                PIC S9V9(24) PACKED-DECIMAL.
 01  epoch                   BINARY-LONG.
 01  batch-start             USAGE INDEX.
 01  partner                 BINARY-LONG.
@@ -86,17 +86,17 @@ WORKING-STORAGE SECTION.
     05  rest                PIC VPPP9(12).
 01  exp-size                CONSTANT AS 35000.
 01  exp-table.
-    05  exp-minus           PIC 9V9(17) COMP-5 OCCURS exp-size INDEXED BY k.
-01  exp-factor              PIC 9V9(17) COMP-5.
+    05  exp-minus           PIC 9V9(28) PACKED-DECIMAL OCCURS exp-size INDEXED BY k.
+01  exp-factor              PIC 9V9(28) PACKED-DECIMAL.
 
 01  confusion.
     05  true-negative       BINARY-LONG.
     05  false-positive      BINARY-LONG.
     05  false-negative      BINARY-LONG.
     05  true-positive       BINARY-LONG.
-01  squares                 PIC 9(5)V9(13) COMP-5.
+01  squares                 PIC 9(5)V9(24) PACKED-DECIMAL.
 01  shown-count             PIC Z(4)9.
-01  shown                   PIC -(7)9.9(6).
+01  shown                   PIC -(7)9.9(21).
 
 PROCEDURE DIVISION.
 main.

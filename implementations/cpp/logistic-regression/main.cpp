@@ -132,7 +132,7 @@ int main(int argc, char* argv[]) try {
         return (sigmoid(score(weights, row.x)) >= 0.5) == row.y;
     });
 
-    std::cout << std::fixed << std::setprecision(6)
+    std::cout << std::setprecision(15)
               << "train_count " << train.size() << '\n'
               << "test_count " << test.size() << '\n'
               << "intercept " << weights[0] << '\n'

@@ -201,7 +201,7 @@ int main(int argc, char* argv[]) try {
     const double recall = ratio(counts.tp, counts.tp + counts.fn);
     const auto person = encode(33, "nebraska", 50'000, "conservative");
 
-    std::cout << std::fixed << std::setprecision(6)
+    std::cout << std::setprecision(15)
               << "train_count " << train.size() << '\n'
               << "test_count " << test.size() << '\n';
     for (const auto& [epoch, loss] : losses)

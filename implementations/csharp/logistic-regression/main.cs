@@ -83,12 +83,12 @@ static void Run(string path)
 
     Console.WriteLine($"train_count {train.Length}");
     Console.WriteLine($"test_count {test.Length}");
-    Console.WriteLine($"intercept {weights[0]:F6}");
-    Console.WriteLine($"weight_hours {weights[1]:F6}");
-    Console.WriteLine($"weight_sleep {weights[2]:F6}");
-    Console.WriteLine($"log_loss {LogLoss(weights, train):F6}");
+    Console.WriteLine($"intercept {weights[0]:G15}");
+    Console.WriteLine($"weight_hours {weights[1]:G15}");
+    Console.WriteLine($"weight_sleep {weights[2]:G15}");
+    Console.WriteLine($"log_loss {LogLoss(weights, train):G15}");
     Console.WriteLine($"correct {correct}");
-    Console.WriteLine($"accuracy {(double)correct / test.Length:F6}");
+    Console.WriteLine($"accuracy {(double)correct / test.Length:G15}");
 }
 
 static int Fail(string message)

@@ -130,20 +130,20 @@ void Run(string path)
     Console.WriteLine($"train_count {train.Length}");
     Console.WriteLine($"test_count {test.Length}");
     foreach (var (epoch, loss) in losses)
-        Console.WriteLine($"loss_epoch_{epoch} {loss:F6}");
+        Console.WriteLine($"loss_epoch_{epoch} {loss:G15}");
     foreach (var (name, weight) in inputs.Zip(model.Weights))
-        Console.WriteLine($"weight_{name} {weight:F6}");
-    Console.WriteLine($"bias {model.Bias:F6}");
-    Console.WriteLine($"train_accuracy {Accuracy(Confusion(model, train)):F6}");
-    Console.WriteLine($"test_accuracy {Accuracy(counts):F6}");
+        Console.WriteLine($"weight_{name} {weight:G15}");
+    Console.WriteLine($"bias {model.Bias:G15}");
+    Console.WriteLine($"train_accuracy {Accuracy(Confusion(model, train)):G15}");
+    Console.WriteLine($"test_accuracy {Accuracy(counts):G15}");
     Console.WriteLine($"true_negative {counts.TN}");
     Console.WriteLine($"false_positive {counts.FP}");
     Console.WriteLine($"false_negative {counts.FN}");
     Console.WriteLine($"true_positive {counts.TP}");
-    Console.WriteLine($"precision {precision:F6}");
-    Console.WriteLine($"recall {recall:F6}");
-    Console.WriteLine($"f1 {Ratio(2 * precision * recall, precision + recall):F6}");
-    Console.WriteLine($"probability {Probability(model, person):F6}");
+    Console.WriteLine($"precision {precision:G15}");
+    Console.WriteLine($"recall {recall:G15}");
+    Console.WriteLine($"f1 {Ratio(2 * precision * recall, precision + recall):G15}");
+    Console.WriteLine($"probability {Probability(model, person):G15}");
 }
 
 static int Fail(string message)

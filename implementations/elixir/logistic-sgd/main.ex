@@ -186,8 +186,7 @@ defmodule Main do
 
   def main(_arguments), do: die("usage: main FILE")
 
-  defp print(name, value) when is_integer(value), do: IO.puts("#{name} #{value}")
-  defp print(name, value), do: :io.format("~s ~.6f~n", [name, value])
+  defp print(name, value), do: IO.puts("#{name} #{value}")
 
   defp die(message) do
     IO.puts(:stderr, message)

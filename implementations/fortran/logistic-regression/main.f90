@@ -137,14 +137,11 @@ contains
     print "(a, 1x, i0)", name, value
   end subroutine put_count
 
-  ! The format f0.6 would leave out the zero before the point.
   subroutine put_real(name, value)
     character(*), intent(in) :: name
     real(dp), intent(in) :: value
-    character(32) :: text
 
-    write (text, "(f32.6)") value
-    print "(a, 1x, a)", trim(name), trim(adjustl(text))
+    print "(a, 1x, g0)", trim(name), value
   end subroutine put_real
 
   subroutine main()

@@ -163,10 +163,10 @@ func main() {
 
 	fmt.Printf("train_count %d\n", len(train))
 	fmt.Printf("test_count %d\n", len(test))
-	fmt.Printf("intercept %.6f\n", weights[0])
-	fmt.Printf("weight_hours %.6f\n", weights[1])
-	fmt.Printf("weight_sleep %.6f\n", weights[2])
-	fmt.Printf("log_loss %.6f\n", logLoss(weights, train))
+	fmt.Printf("intercept %.15g\n", weights[0])
+	fmt.Printf("weight_hours %.15g\n", weights[1])
+	fmt.Printf("weight_sleep %.15g\n", weights[2])
+	fmt.Printf("log_loss %.15g\n", logLoss(weights, train))
 	fmt.Printf("correct %d\n", correct)
-	fmt.Printf("accuracy %.6f\n", float64(correct)/float64(len(test)))
+	fmt.Printf("accuracy %.15g\n", float64(correct)/float64(len(test)))
 }

@@ -261,20 +261,20 @@ func main() {
 	fmt.Printf("train_count %d\n", len(train))
 	fmt.Printf("test_count %d\n", len(test))
 	for i, loss := range losses {
-		fmt.Printf("loss_epoch_%d %.6f\n", i*reportEvery, loss)
+		fmt.Printf("loss_epoch_%d %.15g\n", i*reportEvery, loss)
 	}
 	for j, name := range inputs {
-		fmt.Printf("weight_%s %.6f\n", name, m.weights[j])
+		fmt.Printf("weight_%s %.15g\n", name, m.weights[j])
 	}
-	fmt.Printf("bias %.6f\n", m.bias)
-	fmt.Printf("train_accuracy %.6f\n", m.confusion(train).accuracy())
-	fmt.Printf("test_accuracy %.6f\n", c.accuracy())
+	fmt.Printf("bias %.15g\n", m.bias)
+	fmt.Printf("train_accuracy %.15g\n", m.confusion(train).accuracy())
+	fmt.Printf("test_accuracy %.15g\n", c.accuracy())
 	fmt.Printf("true_negative %d\n", c.tn)
 	fmt.Printf("false_positive %d\n", c.fp)
 	fmt.Printf("false_negative %d\n", c.fn)
 	fmt.Printf("true_positive %d\n", c.tp)
-	fmt.Printf("precision %.6f\n", precision)
-	fmt.Printf("recall %.6f\n", recall)
-	fmt.Printf("f1 %.6f\n", ratio(2*precision*recall, precision+recall))
-	fmt.Printf("probability %.6f\n", m.probability(encode(33, "nebraska", 50000, "conservative")))
+	fmt.Printf("precision %.15g\n", precision)
+	fmt.Printf("recall %.15g\n", recall)
+	fmt.Printf("f1 %.15g\n", ratio(2*precision*recall, precision+recall))
+	fmt.Printf("probability %.15g\n", m.probability(encode(33, "nebraska", 50000, "conservative")))
 }

@@ -161,22 +161,22 @@
     (format #t "train_count ~d~%" (length train))
     (format #t "test_count ~d~%" (length test))
     (for-each (match-lambda
-                ((epoch . loss) (format #t "loss_epoch_~d ~,6f~%" epoch loss)))
+                ((epoch . loss) (format #t "loss_epoch_~d ~f~%" epoch loss)))
               losses)
-    (for-each (lambda (name weight) (format #t "weight_~a ~,6f~%" name weight))
+    (for-each (lambda (name weight) (format #t "weight_~a ~f~%" name weight))
               inputs
               (cdr model))
-    (format #t "bias ~,6f~%" (car model))
-    (format #t "train_accuracy ~,6f~%" (accuracy model train))
-    (format #t "test_accuracy ~,6f~%" (accuracy model test))
+    (format #t "bias ~f~%" (car model))
+    (format #t "train_accuracy ~f~%" (accuracy model train))
+    (format #t "test_accuracy ~f~%" (accuracy model test))
     (format #t "true_negative ~d~%" tn)
     (format #t "false_positive ~d~%" fp)
     (format #t "false_negative ~d~%" fn)
     (format #t "true_positive ~d~%" tp)
-    (format #t "precision ~,6f~%" precision)
-    (format #t "recall ~,6f~%" recall)
-    (format #t "f1 ~,6f~%" (ratio (* 2 precision recall) (+ precision recall)))
-    (format #t "probability ~,6f~%"
+    (format #t "precision ~f~%" precision)
+    (format #t "recall ~f~%" recall)
+    (format #t "f1 ~f~%" (ratio (* 2 precision recall) (+ precision recall)))
+    (format #t "probability ~f~%"
             (probability model (encode 33 "nebraska" 50000 "conservative")))))
 
 (match (command-line)

@@ -114,7 +114,7 @@ main = do
 
   printf "train_count %d\n" (length train)
   printf "test_count %d\n" (length test)
-  zipWithM_ (printf "%s %.6f\n") ["intercept", "weight_hours", "weight_sleep"] weights
-  printf "log_loss %.6f\n" (logLoss weights train)
+  zipWithM_ (printf "%s %.14e\n") ["intercept", "weight_hours", "weight_sleep"] weights
+  printf "log_loss %.14e\n" (logLoss weights train)
   printf "correct %d\n" (length correct)
-  printf "accuracy %.6f\n" (count correct / count test)
+  printf "accuracy %.14e\n" (count correct / count test)

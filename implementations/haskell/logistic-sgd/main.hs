@@ -182,16 +182,16 @@ main = do
 
   printf "train_count %d\n" (length train)
   printf "test_count %d\n" (length test)
-  mapM_ (uncurry (printf "loss_epoch_%d %.6f\n")) losses
-  zipWithM_ (printf "weight_%s %.6f\n") inputs (weights model)
-  printf "bias %.6f\n" (bias model)
-  printf "train_accuracy %.6f\n" (accuracy (confusion model train))
-  printf "test_accuracy %.6f\n" (accuracy counts)
+  mapM_ (uncurry (printf "loss_epoch_%d %.14e\n")) losses
+  zipWithM_ (printf "weight_%s %.14e\n") inputs (weights model)
+  printf "bias %.14e\n" (bias model)
+  printf "train_accuracy %.14e\n" (accuracy (confusion model train))
+  printf "test_accuracy %.14e\n" (accuracy counts)
   printf "true_negative %d\n" tn
   printf "false_positive %d\n" fp
   printf "false_negative %d\n" fn
   printf "true_positive %d\n" tp
-  printf "precision %.6f\n" precision
-  printf "recall %.6f\n" recall
-  printf "f1 %.6f\n" (ratio (2 * precision * recall) (precision + recall))
-  printf "probability %.6f\n" (probability model (encode 33 "nebraska" 50000 "conservative"))
+  printf "precision %.14e\n" precision
+  printf "recall %.14e\n" recall
+  printf "f1 %.14e\n" (ratio (2 * precision * recall) (precision + recall))
+  printf "probability %.14e\n" (probability model (encode 33 "nebraska" 50000 "conservative"))

@@ -104,7 +104,7 @@ public final class Main {
     }
 
     static void print(String name, double value) {
-        System.out.printf(Locale.ROOT, "%s %.6f%n", name, value);
+        System.out.printf(Locale.ROOT, "%s %.15g%n", name, value);
     }
 
     static void run(Path path) throws IOException {

@@ -86,12 +86,12 @@ function main(args) {
 
   console.log(`train_count ${train.length}`);
   console.log(`test_count ${test.length}`);
-  console.log(`intercept ${weights[0].toFixed(6)}`);
-  console.log(`weight_hours ${weights[1].toFixed(6)}`);
-  console.log(`weight_sleep ${weights[2].toFixed(6)}`);
-  console.log(`log_loss ${logLoss(weights, train).toFixed(6)}`);
+  console.log(`intercept ${weights[0].toPrecision(15)}`);
+  console.log(`weight_hours ${weights[1].toPrecision(15)}`);
+  console.log(`weight_sleep ${weights[2].toPrecision(15)}`);
+  console.log(`log_loss ${logLoss(weights, train).toPrecision(15)}`);
   console.log(`correct ${correct}`);
-  console.log(`accuracy ${(correct / test.length).toFixed(6)}`);
+  console.log(`accuracy ${(correct / test.length).toPrecision(15)}`);
 }
 
 main(process.argv.slice(2));

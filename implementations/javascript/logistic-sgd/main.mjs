@@ -147,7 +147,7 @@ function main(args) {
   const precision = ratio(tp, tp + fp);
   const recall = ratio(tp, tp + fn);
 
-  const show = (name, value) => console.log(`${name} ${value.toFixed(6)}`);
+  const show = (name, value) => console.log(`${name} ${value.toPrecision(15)}`);
   console.log(`train_count ${train.length}`);
   console.log(`test_count ${test.length}`);
   for (const [epoch, loss] of losses) show(`loss_epoch_${epoch}`, loss);

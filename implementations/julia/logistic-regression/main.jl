@@ -69,7 +69,7 @@ function log_loss(weights, train)
 end
 
 report(name, value::Int) = println("$name $value")
-report(name, value::Float64) = println(@sprintf("%s %.6f", name, value))
+report(name, value::Float64) = println(@sprintf("%s %.15g", name, value))
 
 function (@main)(args)
     length(args) == 1 || fail("usage: main.jl FILE")

@@ -141,7 +141,7 @@ ratio(part, whole) = whole == 0 ? 0.0 : part / whole
 accuracy(counts) = ratio(counts[1, 1] + counts[2, 2], sum(counts))
 
 report(name, value::Int) = println("$name $value")
-report(name, value::Float64) = println(@sprintf("%s %.6f", name, value))
+report(name, value::Float64) = println(@sprintf("%s %.15g", name, value))
 
 function (@main)(args)
     length(args) == 1 || fail("usage: main.jl FILE")

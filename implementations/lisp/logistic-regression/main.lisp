@@ -114,9 +114,9 @@
                           count (= y (if (>= (sigmoid (score weights x)) 1/2) 1 0)))))
       (format t "train_count ~d~%" (length train))
       (format t "test_count ~d~%" (length test))
-      (format t "~{intercept ~,6f~%weight_hours ~,6f~%weight_sleep ~,6f~%~}" weights)
-      (format t "log_loss ~,6f~%" (log-loss weights train))
+      (format t "~{intercept ~f~%weight_hours ~f~%weight_sleep ~f~%~}" weights)
+      (format t "log_loss ~f~%" (log-loss weights train))
       (format t "correct ~d~%" correct)
-      (format t "accuracy ~,6f~%" (/ (float correct 1d0) (length test))))))
+      (format t "accuracy ~f~%" (/ (float correct 1d0) (length test))))))
 
 (main (rest sb-ext:*posix-argv*))

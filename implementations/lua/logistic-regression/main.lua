@@ -141,12 +141,12 @@ local function main()
 
   print(("train_count %d"):format(#train))
   print(("test_count %d"):format(#test))
-  print(("intercept %.6f"):format(weights[1]))
-  print(("weight_hours %.6f"):format(weights[2]))
-  print(("weight_sleep %.6f"):format(weights[3]))
-  print(("log_loss %.6f"):format(log_loss(weights, train)))
+  print(("intercept %.15g"):format(weights[1]))
+  print(("weight_hours %.15g"):format(weights[2]))
+  print(("weight_sleep %.15g"):format(weights[3]))
+  print(("log_loss %.15g"):format(log_loss(weights, train)))
   print(("correct %d"):format(correct))
-  print(("accuracy %.6f"):format(correct / #test))
+  print(("accuracy %.15g"):format(correct / #test))
 end
 
 main()

@@ -205,22 +205,22 @@ local function main()
   printf("train_count %d", #train)
   printf("test_count %d", #test)
   for epoch = 0, EPOCHS - 1, REPORT_EVERY do
-    printf("loss_epoch_%d %.6f", epoch, losses[epoch])
+    printf("loss_epoch_%d %.15g", epoch, losses[epoch])
   end
   for j, name in ipairs(INPUTS) do
-    printf("weight_%s %.6f", name, model.weights[j])
+    printf("weight_%s %.15g", name, model.weights[j])
   end
-  printf("bias %.6f", model.bias)
-  printf("train_accuracy %.6f", accuracy(confusion(model, train)))
-  printf("test_accuracy %.6f", accuracy(counts))
+  printf("bias %.15g", model.bias)
+  printf("train_accuracy %.15g", accuracy(confusion(model, train)))
+  printf("test_accuracy %.15g", accuracy(counts))
   printf("true_negative %d", counts.tn)
   printf("false_positive %d", counts.fp)
   printf("false_negative %d", counts.fn)
   printf("true_positive %d", counts.tp)
-  printf("precision %.6f", precision)
-  printf("recall %.6f", recall)
-  printf("f1 %.6f", ratio(2 * precision * recall, precision + recall))
-  printf("probability %.6f", probability(model, encode(33, "nebraska", 50000, "conservative")))
+  printf("precision %.15g", precision)
+  printf("recall %.15g", recall)
+  printf("f1 %.15g", ratio(2 * precision * recall, precision + recall))
+  printf("probability %.15g", probability(model, encode(33, "nebraska", 50000, "conservative")))
 end
 
 main()

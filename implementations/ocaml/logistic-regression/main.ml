@@ -89,7 +89,7 @@ let () =
   let open Printf in
   printf "train_count %d\n" (List.length train);
   printf "test_count %d\n" (List.length test);
-  List.iter2 (printf "%s %.6f\n") [ "intercept"; "weight_hours"; "weight_sleep" ] weights;
-  printf "log_loss %.6f\n" (log_loss weights train);
+  List.iter2 (printf "%s %.15g\n") [ "intercept"; "weight_hours"; "weight_sleep" ] weights;
+  printf "log_loss %.15g\n" (log_loss weights train);
   printf "correct %d\n" (List.length correct);
-  printf "accuracy %.6f\n" (count correct /. count test)
+  printf "accuracy %.15g\n" (count correct /. count test)

@@ -159,16 +159,16 @@ let () =
   let open Printf in
   printf "train_count %d\n" (List.length train);
   printf "test_count %d\n" (List.length test);
-  List.iter (fun (epoch, loss) -> printf "loss_epoch_%d %.6f\n" epoch loss) losses;
-  List.iter2 (printf "weight_%s %.6f\n") inputs model.weights;
-  printf "bias %.6f\n" model.bias;
-  printf "train_accuracy %.6f\n" (accuracy (confusion model train));
-  printf "test_accuracy %.6f\n" (accuracy counts);
+  List.iter (fun (epoch, loss) -> printf "loss_epoch_%d %.15g\n" epoch loss) losses;
+  List.iter2 (printf "weight_%s %.15g\n") inputs model.weights;
+  printf "bias %.15g\n" model.bias;
+  printf "train_accuracy %.15g\n" (accuracy (confusion model train));
+  printf "test_accuracy %.15g\n" (accuracy counts);
   printf "true_negative %d\n" tn;
   printf "false_positive %d\n" fp;
   printf "false_negative %d\n" fn;
   printf "true_positive %d\n" tp;
-  printf "precision %.6f\n" precision;
-  printf "recall %.6f\n" recall;
-  printf "f1 %.6f\n" (ratio (2. *. precision *. recall) (precision +. recall));
-  printf "probability %.6f\n" (probability model (encode 33. "nebraska" 50000. "conservative"))
+  printf "precision %.15g\n" precision;
+  printf "recall %.15g\n" recall;
+  printf "f1 %.15g\n" (ratio (2. *. precision *. recall) (precision +. recall));
+  printf "probability %.15g\n" (probability model (encode 33. "nebraska" 50000. "conservative"))

@@ -75,9 +75,9 @@ correct = nnz ((sigmoid (test.x * weights) >= 0.5) == test.y);
 
 printf ("train_count %d\n", rows (train.x));
 printf ("test_count %d\n", rows (test.x));
-printf ("intercept %.6f\n", weights(1));
-printf ("weight_hours %.6f\n", weights(2));
-printf ("weight_sleep %.6f\n", weights(3));
-printf ("log_loss %.6f\n", log_loss (weights, train));
+printf ("intercept %.15g\n", weights(1));
+printf ("weight_hours %.15g\n", weights(2));
+printf ("weight_sleep %.15g\n", weights(3));
+printf ("log_loss %.15g\n", log_loss (weights, train));
 printf ("correct %d\n", correct);
-printf ("accuracy %.6f\n", correct / rows (test.x));
+printf ("accuracy %.15g\n", correct / rows (test.x));

@@ -181,10 +181,10 @@ begin
 
   WriteLn('train_count ', Length(Train));
   WriteLn('test_count ', Length(Test));
-  WriteLn('intercept ', Weights[0]:0:6);
-  WriteLn('weight_hours ', Weights[1]:0:6);
-  WriteLn('weight_sleep ', Weights[2]:0:6);
-  WriteLn('log_loss ', LogLoss(Weights, Train):0:6);
+  WriteLn('intercept ', Weights[0]);
+  WriteLn('weight_hours ', Weights[1]);
+  WriteLn('weight_sleep ', Weights[2]);
+  WriteLn('log_loss ', LogLoss(Weights, Train));
   WriteLn('correct ', Correct);
-  WriteLn('accuracy ', Correct / Length(Test):0:6);
+  WriteLn('accuracy ', Correct / Length(Test));
 end.

@@ -279,18 +279,18 @@ begin
   WriteLn('train_count ', Length(Train));
   WriteLn('test_count ', Length(Test));
   for I := 0 to High(Losses) do
-    WriteLn('loss_epoch_', I * ReportEvery, ' ', Losses[I]:0:6);
+    WriteLn('loss_epoch_', I * ReportEvery, ' ', Losses[I]);
   for I := 0 to High(Inputs) do
-    WriteLn('weight_', Inputs[I], ' ', Model.Weights[I]:0:6);
-  WriteLn('bias ', Model.Bias:0:6);
-  WriteLn('train_accuracy ', Accuracy(Confusion(Model, Train)):0:6);
-  WriteLn('test_accuracy ', Accuracy(Counts):0:6);
+    WriteLn('weight_', Inputs[I], ' ', Model.Weights[I]);
+  WriteLn('bias ', Model.Bias);
+  WriteLn('train_accuracy ', Accuracy(Confusion(Model, Train)));
+  WriteLn('test_accuracy ', Accuracy(Counts));
   WriteLn('true_negative ', Counts[0, 0]);
   WriteLn('false_positive ', Counts[0, 1]);
   WriteLn('false_negative ', Counts[1, 0]);
   WriteLn('true_positive ', Counts[1, 1]);
-  WriteLn('precision ', Precision:0:6);
-  WriteLn('recall ', Recall:0:6);
-  WriteLn('f1 ', Ratio(2 * Precision * Recall, Precision + Recall):0:6);
-  WriteLn('probability ', Probability(Model, Encode(33, 'nebraska', 50000, 'conservative')):0:6);
+  WriteLn('precision ', Precision);
+  WriteLn('recall ', Recall);
+  WriteLn('f1 ', Ratio(2 * Precision * Recall, Precision + Recall));
+  WriteLn('probability ', Probability(Model, Encode(33, 'nebraska', 50000, 'conservative')));
 end.

@@ -94,14 +94,14 @@ sub main (@args) {
     $weights = step($weights, \@train) for 1 .. STEPS;
     my $correct = grep { (sigmoid(score($weights, $_->{x})) >= 0.5) == $_->{y} } @test;
 
-    printf "train_count %d\n",    scalar @train;
-    printf "test_count %d\n",     scalar @test;
-    printf "intercept %.6f\n",    $weights->[0];
-    printf "weight_hours %.6f\n", $weights->[1];
-    printf "weight_sleep %.6f\n", $weights->[2];
-    printf "log_loss %.6f\n",     log_loss($weights, \@train);
-    printf "correct %d\n",        $correct;
-    printf "accuracy %.6f\n",     $correct / @test;
+    printf "train_count %d\n",     scalar @train;
+    printf "test_count %d\n",      scalar @test;
+    printf "intercept %.15g\n",    $weights->[0];
+    printf "weight_hours %.15g\n", $weights->[1];
+    printf "weight_sleep %.15g\n", $weights->[2];
+    printf "log_loss %.15g\n",     log_loss($weights, \@train);
+    printf "correct %d\n",         $correct;
+    printf "accuracy %.15g\n",     $correct / @test;
     return;
 }
 

@@ -154,22 +154,23 @@ sub main (@args) {
     my ($tn, $fp, $fn, $tp) = confusion($model, $test);
     my $precision = ratio($tp, $tp + $fp);
     my $recall    = ratio($tp, $tp + $fn);
+    my $person    = encode(33, 'nebraska', 50000, 'conservative');
 
-    printf "train_count %d\n",      scalar @$train;
-    printf "test_count %d\n",       scalar @$test;
-    printf "loss_epoch_%d %.6f\n",  $_, $losses->{$_} for sort { $a <=> $b } keys %$losses;
-    printf "weight_%s %.6f\n",      $INPUTS[$_], $model->{weights}[$_] for 0 .. $#INPUTS;
-    printf "bias %.6f\n",           $model->{bias};
-    printf "train_accuracy %.6f\n", accuracy(confusion($model, $train));
-    printf "test_accuracy %.6f\n",  accuracy($tn, $fp, $fn, $tp);
-    printf "true_negative %d\n",    $tn;
-    printf "false_positive %d\n",   $fp;
-    printf "false_negative %d\n",   $fn;
-    printf "true_positive %d\n",    $tp;
-    printf "precision %.6f\n",      $precision;
-    printf "recall %.6f\n",         $recall;
-    printf "f1 %.6f\n",             ratio(2 * $precision * $recall, $precision + $recall);
-    printf "probability %.6f\n", probability($model, encode(33, 'nebraska', 50000, 'conservative'));
+    printf "train_count %d\n",       scalar @$train;
+    printf "test_count %d\n",        scalar @$test;
+    printf "loss_epoch_%d %.15g\n",  $_, $losses->{$_} for sort { $a <=> $b } keys %$losses;
+    printf "weight_%s %.15g\n",      $INPUTS[$_], $model->{weights}[$_] for 0 .. $#INPUTS;
+    printf "bias %.15g\n",           $model->{bias};
+    printf "train_accuracy %.15g\n", accuracy(confusion($model, $train));
+    printf "test_accuracy %.15g\n",  accuracy($tn, $fp, $fn, $tp);
+    printf "true_negative %d\n",     $tn;
+    printf "false_positive %d\n",    $fp;
+    printf "false_negative %d\n",    $fn;
+    printf "true_positive %d\n",     $tp;
+    printf "precision %.15g\n",      $precision;
+    printf "recall %.15g\n",         $recall;
+    printf "f1 %.15g\n",             ratio(2 * $precision * $recall, $precision + $recall);
+    printf "probability %.15g\n",    probability($model, $person);
     return;
 }
 

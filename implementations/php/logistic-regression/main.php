@@ -132,12 +132,12 @@ function main(array $argv): void
 
     printf("train_count %d\n", count($train));
     printf("test_count %d\n", count($test));
-    printf("intercept %.6f\n", $weights[0]);
-    printf("weight_hours %.6f\n", $weights[1]);
-    printf("weight_sleep %.6f\n", $weights[2]);
-    printf("log_loss %.6f\n", logLoss($weights, $train));
+    printf("intercept %.15g\n", $weights[0]);
+    printf("weight_hours %.15g\n", $weights[1]);
+    printf("weight_sleep %.15g\n", $weights[2]);
+    printf("log_loss %.15g\n", logLoss($weights, $train));
     printf("correct %d\n", $correct);
-    printf("accuracy %.6f\n", $correct / count($test));
+    printf("accuracy %.15g\n", $correct / count($test));
 }
 
 main($argv);

@@ -224,22 +224,22 @@ function main(array $argv): void
     printf("train_count %d\n", count($train));
     printf("test_count %d\n", count($test));
     foreach ($losses as $epoch => $loss) {
-        printf("loss_epoch_%d %.6f\n", $epoch, $loss);
+        printf("loss_epoch_%d %.15g\n", $epoch, $loss);
     }
     foreach (INPUTS as $j => $name) {
-        printf("weight_%s %.6f\n", $name, $model->weights[$j]);
+        printf("weight_%s %.15g\n", $name, $model->weights[$j]);
     }
-    printf("bias %.6f\n", $model->bias);
-    printf("train_accuracy %.6f\n", accuracy(confusion($model, $train)));
-    printf("test_accuracy %.6f\n", accuracy($counts));
+    printf("bias %.15g\n", $model->bias);
+    printf("train_accuracy %.15g\n", accuracy(confusion($model, $train)));
+    printf("test_accuracy %.15g\n", accuracy($counts));
     printf("true_negative %d\n", $tn);
     printf("false_positive %d\n", $fp);
     printf("false_negative %d\n", $fn);
     printf("true_positive %d\n", $tp);
-    printf("precision %.6f\n", $precision);
-    printf("recall %.6f\n", $recall);
-    printf("f1 %.6f\n", ratio(2 * $precision * $recall, $precision + $recall));
-    printf("probability %.6f\n", probability($model, $person));
+    printf("precision %.15g\n", $precision);
+    printf("recall %.15g\n", $recall);
+    printf("f1 %.15g\n", ratio(2 * $precision * $recall, $precision + $recall));
+    printf("probability %.15g\n", probability($model, $person));
 }
 
 main($argv);

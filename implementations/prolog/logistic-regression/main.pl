@@ -138,9 +138,9 @@ main([Path]) :-
 
     format("train_count ~d~n", [TrainCount]),
     format("test_count ~d~n", [TestCount]),
-    format("intercept ~6f~nweight_hours ~6f~nweight_sleep ~6f~n", Weights),
-    format("log_loss ~6f~n", [Loss]),
+    format("intercept ~15g~nweight_hours ~15g~nweight_sleep ~15g~n", Weights),
+    format("log_loss ~15g~n", [Loss]),
     format("correct ~d~n", [Correct]),
-    format("accuracy ~6f~n", [Correct / TestCount]).
+    format("accuracy ~15g~n", [Correct / TestCount]).
 main(_) :-
     die("usage: main.pl FILE~n", []).

@@ -232,7 +232,7 @@ accuracy(Model, Examples, Accuracy) :-
     ratio(TN + TP, TN + FP + FN + TP, Accuracy).
 
 print_weight(Name, Weight) :-
-    format("weight_~w ~6f~n", [Name, Weight]).
+    format("weight_~w ~15g~n", [Name, Weight]).
 
 main([Path]) :-
     !,
@@ -252,19 +252,19 @@ main([Path]) :-
 
     format("train_count ~d~n", [TrainCount]),
     format("test_count ~d~n", [TestCount]),
-    forall(member(Epoch-Loss, Losses), format("loss_epoch_~d ~6f~n", [Epoch, Loss])),
+    forall(member(Epoch-Loss, Losses), format("loss_epoch_~d ~15g~n", [Epoch, Loss])),
     inputs(Inputs),
     maplist(print_weight, Inputs, Weights),
-    format("bias ~6f~n", [Bias]),
-    format("train_accuracy ~6f~n", [TrainAccuracy]),
-    format("test_accuracy ~6f~n", [TestAccuracy]),
+    format("bias ~15g~n", [Bias]),
+    format("train_accuracy ~15g~n", [TrainAccuracy]),
+    format("test_accuracy ~15g~n", [TestAccuracy]),
     format("true_negative ~d~n", [TN]),
     format("false_positive ~d~n", [FP]),
     format("false_negative ~d~n", [FN]),
     format("true_positive ~d~n", [TP]),
-    format("precision ~6f~n", [Precision]),
-    format("recall ~6f~n", [Recall]),
-    format("f1 ~6f~n", [F1]),
-    format("probability ~6f~n", [P]).
+    format("precision ~15g~n", [Precision]),
+    format("recall ~15g~n", [Recall]),
+    format("f1 ~15g~n", [F1]),
+    format("probability ~15g~n", [P]).
 main(_) :-
     die("usage: main.pl FILE~n", []).

@@ -92,12 +92,12 @@ def main() -> None:
 
     print(f"train_count {len(train)}")
     print(f"test_count {len(test)}")
-    print(f"intercept {weights[0]:.6f}")
-    print(f"weight_hours {weights[1]:.6f}")
-    print(f"weight_sleep {weights[2]:.6f}")
-    print(f"log_loss {log_loss(weights, train):.6f}")
+    print(f"intercept {weights[0]:.15g}")
+    print(f"weight_hours {weights[1]:.15g}")
+    print(f"weight_sleep {weights[2]:.15g}")
+    print(f"log_loss {log_loss(weights, train):.15g}")
     print(f"correct {correct}")
-    print(f"accuracy {correct / len(test):.6f}")
+    print(f"accuracy {correct / len(test):.15g}")
 
 
 if __name__ == "__main__":

@@ -156,20 +156,20 @@ def main() -> None:
     print(f"train_count {len(train)}")
     print(f"test_count {len(test)}")
     for epoch, loss in losses.items():
-        print(f"loss_epoch_{epoch} {loss:.6f}")
+        print(f"loss_epoch_{epoch} {loss:.15g}")
     for name, weight in zip(INPUTS, model.weights):
-        print(f"weight_{name} {weight:.6f}")
-    print(f"bias {model.bias:.6f}")
-    print(f"train_accuracy {accuracy(confusion(model, train)):.6f}")
-    print(f"test_accuracy {accuracy(counts):.6f}")
+        print(f"weight_{name} {weight:.15g}")
+    print(f"bias {model.bias:.15g}")
+    print(f"train_accuracy {accuracy(confusion(model, train)):.15g}")
+    print(f"test_accuracy {accuracy(counts):.15g}")
     print(f"true_negative {counts[0, 0]}")
     print(f"false_positive {counts[0, 1]}")
     print(f"false_negative {counts[1, 0]}")
     print(f"true_positive {counts[1, 1]}")
-    print(f"precision {precision:.6f}")
-    print(f"recall {recall:.6f}")
-    print(f"f1 {ratio(2 * precision * recall, precision + recall):.6f}")
-    print(f"probability {probability(model, encode(33, 'nebraska', 50000, 'conservative')):.6f}")
+    print(f"precision {precision:.15g}")
+    print(f"recall {recall:.15g}")
+    print(f"f1 {ratio(2 * precision * recall, precision + recall):.15g}")
+    print(f"probability {probability(model, encode(33, 'nebraska', 50000, 'conservative')):.15g}")
 
 
 if __name__ == "__main__":

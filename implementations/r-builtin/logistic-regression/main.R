@@ -33,17 +33,18 @@ main <- function(args) {
   train <- standardise(students$train, students$train)
   test <- standardise(students$test, students$train)
 
-  model <- glm(passed ~ hours + sleep, family = binomial, data = train)
+  # By default glm stops with only eight or nine digits right.
+  model <- glm(passed ~ hours + sleep, family = binomial, data = train, epsilon = 1e-12)
   correct <- sum((predict(model, test, type = "response") >= 0.5) == test$passed)
 
   writeLines(c(
     sprintf("train_count %d", nrow(train)),
     sprintf("test_count %d", nrow(test)),
-    sprintf("intercept %.6f", coef(model)["(Intercept)"]),
-    sprintf("weight_%s %.6f", FEATURES, coef(model)[FEATURES]),
-    sprintf("log_loss %.6f", -logLik(model) / nrow(train)),
+    sprintf("intercept %.15g", coef(model)["(Intercept)"]),
+    sprintf("weight_%s %.15g", FEATURES, coef(model)[FEATURES]),
+    sprintf("log_loss %.15g", -logLik(model) / nrow(train)),
     sprintf("correct %d", correct),
-    sprintf("accuracy %.6f", correct / nrow(test))
+    sprintf("accuracy %.15g", correct / nrow(test))
   ))
 }
 

@@ -56,11 +56,11 @@ main <- function(args) {
   writeLines(c(
     sprintf("train_count %d", nrow(train$x)),
     sprintf("test_count %d", nrow(test$x)),
-    sprintf("intercept %.6f", weights[1]),
-    sprintf("weight_%s %.6f", FEATURES, weights[-1]),
-    sprintf("log_loss %.6f", log_loss(weights, train)),
+    sprintf("intercept %.15g", weights[1]),
+    sprintf("weight_%s %.15g", FEATURES, weights[-1]),
+    sprintf("log_loss %.15g", log_loss(weights, train)),
     sprintf("correct %d", correct),
-    sprintf("accuracy %.6f", correct / nrow(test$x))
+    sprintf("accuracy %.15g", correct / nrow(test$x))
   ))
 }
 

@@ -125,19 +125,19 @@ main <- function(args) {
   writeLines(c(
     sprintf("train_count %d", nrow(people$train$x)),
     sprintf("test_count %d", nrow(people$test$x)),
-    sprintf("loss_epoch_%s %.6f", names(fitted$losses), fitted$losses),
-    sprintf("weight_%s %.6f", INPUTS, model$weights),
-    sprintf("bias %.6f", model$bias),
-    sprintf("train_accuracy %.6f", accuracy(confusion(model, people$train))),
-    sprintf("test_accuracy %.6f", accuracy(counts)),
+    sprintf("loss_epoch_%s %.15g", names(fitted$losses), fitted$losses),
+    sprintf("weight_%s %.15g", INPUTS, model$weights),
+    sprintf("bias %.15g", model$bias),
+    sprintf("train_accuracy %.15g", accuracy(confusion(model, people$train))),
+    sprintf("test_accuracy %.15g", accuracy(counts)),
     sprintf("true_negative %d", counts["M", "M"]),
     sprintf("false_positive %d", counts["M", "F"]),
     sprintf("false_negative %d", counts["F", "M"]),
     sprintf("true_positive %d", counts["F", "F"]),
-    sprintf("precision %.6f", precision),
-    sprintf("recall %.6f", recall),
-    sprintf("f1 %.6f", ratio(2 * precision * recall, precision + recall)),
-    sprintf("probability %.6f", probability(model, encode(33, "nebraska", 50000, "conservative")))
+    sprintf("precision %.15g", precision),
+    sprintf("recall %.15g", recall),
+    sprintf("f1 %.15g", ratio(2 * precision * recall, precision + recall)),
+    sprintf("probability %.15g", probability(model, encode(33, "nebraska", 50000, "conservative")))
   ))
 }
 

@@ -77,12 +77,12 @@ def main
 
   puts "train_count #{train.size}"
   puts "test_count #{test.size}"
-  puts format("intercept %.6f", weights[0])
-  puts format("weight_hours %.6f", weights[1])
-  puts format("weight_sleep %.6f", weights[2])
-  puts format("log_loss %.6f", log_loss(weights, train))
+  puts format("intercept %.15g", weights[0])
+  puts format("weight_hours %.15g", weights[1])
+  puts format("weight_sleep %.15g", weights[2])
+  puts format("log_loss %.15g", log_loss(weights, train))
   puts "correct #{correct}"
-  puts format("accuracy %.6f", correct.fdiv(test.size))
+  puts format("accuracy %.15g", correct.fdiv(test.size))
 end
 
 main

@@ -121,7 +121,7 @@ def ratio(part, whole) = whole.zero? ? 0.0 : part.fdiv(whole)
 
 def accuracy(tn, fp, fn, tp) = ratio(tn + tp, tn + fp + fn + tp)
 
-def show(name, value) = puts(format("%s %.6f", name, value))
+def show(name, value) = puts(format("%s %.15g", name, value))
 
 def main
   abort "usage: main.rb FILE" unless ARGV.size == 1

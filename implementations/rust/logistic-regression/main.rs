@@ -118,12 +118,12 @@ fn run() -> Result<()> {
 
     println!("train_count {}", train.len());
     println!("test_count {}", test.len());
-    println!("intercept {:.6}", weights[0]);
-    println!("weight_hours {:.6}", weights[1]);
-    println!("weight_sleep {:.6}", weights[2]);
-    println!("log_loss {:.6}", log_loss(&weights, &train));
+    println!("intercept {:.14e}", weights[0]);
+    println!("weight_hours {:.14e}", weights[1]);
+    println!("weight_sleep {:.14e}", weights[2]);
+    println!("log_loss {:.14e}", log_loss(&weights, &train));
     println!("correct {correct}");
-    println!("accuracy {:.6}", correct as f64 / test.len() as f64);
+    println!("accuracy {:.14e}", correct as f64 / test.len() as f64);
     Ok(())
 }
 

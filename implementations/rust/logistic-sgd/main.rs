@@ -217,22 +217,22 @@ fn run() -> Result<()> {
     println!("train_count {}", train.len());
     println!("test_count {}", test.len());
     for (epoch, loss) in losses {
-        println!("loss_epoch_{epoch} {loss:.6}");
+        println!("loss_epoch_{epoch} {loss:.14e}");
     }
     for (name, weight) in INPUTS.iter().zip(model.weights) {
-        println!("weight_{name} {weight:.6}");
+        println!("weight_{name} {weight:.14e}");
     }
-    println!("bias {:.6}", model.bias);
-    println!("train_accuracy {:.6}", accuracy(confusion(&model, &train)));
-    println!("test_accuracy {:.6}", accuracy(counts));
+    println!("bias {:.14e}", model.bias);
+    println!("train_accuracy {:.14e}", accuracy(confusion(&model, &train)));
+    println!("test_accuracy {:.14e}", accuracy(counts));
     println!("true_negative {tn}");
     println!("false_positive {fp}");
     println!("false_negative {fn_}");
     println!("true_positive {tp}");
-    println!("precision {precision:.6}");
-    println!("recall {recall:.6}");
-    println!("f1 {f1:.6}");
-    println!("probability {:.6}", probability(&model, &person));
+    println!("precision {precision:.14e}");
+    println!("recall {recall:.14e}");
+    println!("f1 {f1:.14e}");
+    println!("probability {:.14e}", probability(&model, &person));
     Ok(())
 }
 

@@ -86,15 +86,15 @@ WITH training AS (
         count(*) FILTER (WHERE (pg_temp.sigmoid(w0 + w1 * x1 + w2 * x2) >= 0.5)::int = y) AS correct
     FROM test, weights
 )
-SELECT name, round(value::numeric, decimals)
+SELECT name, value
 FROM weights, training, testing, LATERAL (
     VALUES
-        ('train_count', train_count, 0),
-        ('test_count', test_count, 0),
-        ('intercept', w0, 6),
-        ('weight_hours', w1, 6),
-        ('weight_sleep', w2, 6),
-        ('log_loss', log_loss, 6),
-        ('correct', correct, 0),
-        ('accuracy', correct::float8 / test_count, 6)
-) AS metrics (name, value, decimals);
+        ('train_count', train_count),
+        ('test_count', test_count),
+        ('intercept', w0),
+        ('weight_hours', w1),
+        ('weight_sleep', w2),
+        ('log_loss', log_loss),
+        ('correct', correct),
+        ('accuracy', correct::float8 / test_count)
+) AS metrics (name, value);

@@ -162,18 +162,18 @@ SELECT
 FROM model, people, pg_temp.probability(w, x) AS p
 GROUP BY split;
 
-CREATE FUNCTION pg_temp.ratio(part numeric, whole numeric) RETURNS numeric
-RETURN round(coalesce(part / nullif(whole, 0), 0), 6);
+CREATE FUNCTION pg_temp.ratio(part float8, whole float8) RETURNS float8
+RETURN coalesce(part / nullif(whole, 0), 0);
 
 SELECT split || '_count', count(*) FROM people GROUP BY split ORDER BY split DESC;
 
-SELECT 'loss_epoch_' || epoch, round(avg((pg_temp.probability(w, x) - y) ^ 2)::numeric, 6)
+SELECT 'loss_epoch_' || epoch, avg((pg_temp.probability(w, x) - y) ^ 2)
 FROM history, train
 WHERE epoch % 200 = 0
 GROUP BY epoch
 ORDER BY epoch;
 
-SELECT coalesce('weight_' || input, 'bias'), round(weight::numeric, 6)
+SELECT coalesce('weight_' || input, 'bias'), weight
 FROM model,
     unnest(w, '{age,michigan,nebraska,oklahoma,income,conservative,moderate,liberal}'::text[])
         AS weights (weight, input);
@@ -195,5 +195,5 @@ FROM confusion, LATERAL (
 ) AS metrics (name, value)
 WHERE split = 'test';
 
-SELECT 'probability', round(p::numeric, 6)
+SELECT 'probability', p
 FROM model, pg_temp.probability(w, pg_temp.encode(33, 'nebraska', 50000, 'conservative')) AS p;

@@ -185,7 +185,7 @@ func accuracy(_ c: Confusion) -> Double {
 }
 
 func report(_ name: String, _ value: Double) {
-  print(name, String(format: "%.6f", value))
+  print(name, String(format: "%.15g", value))
 }
 
 guard CommandLine.arguments.count == 2 else { fail("usage: main FILE") }

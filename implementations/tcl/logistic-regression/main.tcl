@@ -126,11 +126,11 @@ proc main {argv} {
     puts "train_count [count $train]"
     puts "test_count [count $test]"
     foreach name {intercept weight_hours weight_sleep} weight $weights {
-        puts [format "%s %.6f" $name $weight]
+        puts [format "%s %.15g" $name $weight]
     }
-    puts [format "log_loss %.6f" [logLoss $weights $train]]
+    puts [format "log_loss %.15g" [logLoss $weights $train]]
     puts "correct $correct"
-    puts [format "accuracy %.6f" [expr {double($correct) / [count $test]}]]
+    puts [format "accuracy %.15g" [expr {double($correct) / [count $test]}]]
 }
 
 main $argv

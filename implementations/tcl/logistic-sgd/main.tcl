@@ -184,7 +184,7 @@ proc accuracy {tn fp fn tp} {
 }
 
 proc show {name value} {
-    puts [format "%s %.6f" $name $value]
+    puts [format "%s %.15g" $name $value]
 }
 
 proc main {argv} {
