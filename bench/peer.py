@@ -76,7 +76,10 @@ def write_project(suite_root: Path, folder: Path) -> Path:
 def _kit(port: Target, problem: Problem) -> bytes:
     spec = port.spec
     exports = "".join(f"export {name}={value}\n" for name, value in ENVIRONMENT.items())
-    build, run = spec.build or "true", run_command(port, problem.name, "CASE").replace("CASE", '"/src/$1.csv"')
+    build, run = (
+        spec.build or "true",
+        run_command(port, problem.name, "CASE").replace("CASE", '"/src/$1.csv"'),
+    )
     if spec.setup:  # servers refuse to run as root, which is how glotter2 runs everything
         unprivileged = "setpriv --reuid 65534 --regid 65534 --clear-groups sh -c"
         build = f"{unprivileged} {shlex.quote(f'{build} && {spec.setup}')} >/tmp/setup.log 2>&1"

@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from harness.suite.loader import load_problems
+from harness.suite.loader import load_suite
 from harness.support.files import write_whole
 
 ROOT = Path(__file__).parent.parent
@@ -19,7 +19,7 @@ def whole(folder: Path) -> Path:
 
 def of_c(folder: Path, ports: int, cases: int) -> Path:
     """Copies of the C port on `students`. Each copy and case differs, so none is reused."""
-    problem = load_problems(ROOT)[PROBLEM]
+    problem = load_suite(ROOT).problems[PROBLEM]
     students = problem.cases["students"]
     header, *rows = students.input.read().splitlines(keepends=True)
     metrics = {m.name: m.expected for m in students.expected}

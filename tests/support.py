@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -98,6 +99,8 @@ def conform(*arguments):
     out, err = io.StringIO(), io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = call([str(argument) for argument in arguments])
+    if log := re.search(r"Please report this, with (\S+)\.\n", err.getvalue()):
+        print(Path(log[1]).read_text())  # the traceback of a fault of our own
     return Call(status, out.getvalue(), err.getvalue())
 
 

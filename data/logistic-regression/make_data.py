@@ -113,7 +113,11 @@ def tie() -> str:
     return table([*train, (3, 6, 1), (9, 8, 1), (5, 7, 1), (6, 5, 0)], train=10, decimals=1)
 
 
-CASES = (students, collinear, separable, outliers, reordered, crowd, offset, tiny, tie)
+def lacking() -> str:
+    return "hours,passed,split\n1.5,0,train\n8.0,1,train\n3.0,0,train\n6.5,1,test\n"
+
+
+CASES = (students, collinear, separable, outliers, reordered, crowd, offset, tiny, tie, lacking)
 
 if __name__ == "__main__":
     for case in CASES:

@@ -65,7 +65,16 @@ def separable() -> str:
     return table([p | {"sex": "F" if p["state"] == "nebraska" else "M"} for p in people])
 
 
-CASES = (population, short_batch, reordered, one_sided, outliers, separable)
+def lacking() -> str:
+    rows = [
+        "F,24,michigan,liberal,train",
+        "M,51,nebraska,moderate,train",
+        "F,38,oklahoma,moderate,test",
+    ]
+    return "".join(f"{row}\n" for row in ["sex,age,state,politics,split", *rows])
+
+
+CASES = (population, short_batch, reordered, one_sided, outliers, separable, lacking)
 
 if __name__ == "__main__":
     for case in CASES:

@@ -122,3 +122,7 @@ cases:
       log_loss: 0.693147
       correct: 3
       accuracy: 0.750000
+  lacking:
+    about: It has no `sleep` column, so the program must refuse it.
+    data: lacking.csv
+    fails: true

@@ -195,3 +195,7 @@ cases:
       recall: 1.000000
       f1: 1.000000
       probability: 0.945476
+  lacking:
+    about: It has no `income` column, so the program must refuse it.
+    data: lacking.csv
+    fails: true

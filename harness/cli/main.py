@@ -20,8 +20,9 @@ from harness.support.text import printable, suggest
 # Each command's module is imported when it is needed, which keeps start-up short.
 COMMANDS = {
     "run": "run",
+    "diff": "diff",
     "list": "suite",
-    "fuzz": "oracle",
+    "fuzz": "fuzz",
     "expect": "oracle",
     "audit": "oracle",
     "init": "suite",

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from pydantic import TypeAdapter, ValidationError
 
 from harness.model import Suite
+from harness.model.spec import Seconds
 from harness.runtime.runner import RUNTIMES
 from harness.suite.loader import load_suite
 from harness.support.errors import ConformError
@@ -41,7 +43,7 @@ def complete_problem(context: click.Context, _: click.Parameter, typed: str) -> 
     return _complete(context, lambda suite: suite.problems, typed)
 
 
-def _port_names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def port_names(given: tuple[str, ...]) -> tuple[str, ...]:
     """Also takes a port's folder, as a shell completes it, and names joined by commas."""
     return tuple(Path(name).name or name for words in given for name in words.split(","))
 
@@ -61,6 +63,13 @@ def _seconds(_: click.Context, __: click.Parameter, given: float | None) -> floa
     return given
 
 
+def duration(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    try:
+        return None if given is None else float(TypeAdapter(Seconds).validate_python(given))
+    except ValidationError:
+        raise click.BadParameter("write up to a day in seconds, such as 30, 90s or 5m") from None
+
+
 def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """Fails now rather than after the run."""
     if path and not path.exists():
@@ -78,7 +87,11 @@ def output_file(flag: str, purpose: str) -> Callable[[Command], Command]:
 
 DATA = click.Path(exists=True, path_type=Path)
 ports = click.argument(
-    "ports", nargs=-1, metavar="[PORT]...", callback=_port_names, shell_complete=complete_port
+    "ports",
+    nargs=-1,
+    metavar="[PORT]...",
+    callback=lambda _, __, given: port_names(given),
+    shell_complete=complete_port,
 )
 suite = click.option(
     "--suite",
@@ -93,6 +106,9 @@ problems = click.option(
     metavar="NAME",
     shell_complete=complete_problem,
     help="Only this problem. May be repeated.",
+)
+cases = click.option(
+    "--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated."
 )
 runtime = click.option(
     "--runtime",

@@ -1,7 +1,6 @@
 """The files that a command is asked to write. None may replace the user's own, or go stale."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,6 @@ from harness.suite.usage import is_part_of
 from harness.support.errors import ConformError, UsageError
 from harness.support.files import display_path, is_stream
 from harness.workflows.merge import read_results
-
 
 
 def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Path | None) -> None:

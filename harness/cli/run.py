@@ -1,38 +1,30 @@
 """conform run"""
 
 import os
-import re
 import sys
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from harness.cli import options
 from harness.cli.outputs import claim
-from harness.model import Case, Problem, Progress
-from harness.oracle.reference import reference_of
-from harness.plan.jobs import own_data, choose, select, shard, stored_cases
+from harness.plan.jobs import choose, own_data, select, shard, stored_cases
 from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import find_root, load_suite
-from harness.suite.problems import naming_file, read_input
 from harness.support.errors import Exit, UsageError
-from harness.support.files import display_path, write_whole
-from harness.support.text import listing
-from harness.workflows.check import open_checker, unstored_case
+from harness.support.files import write_whole
+from harness.workflows.check import open_checker
 
 
 @click.command("run")
 @options.ports
 @options.problems
-@click.option(
-    "--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated."
-)
+@options.cases
 @click.option("--data", type=options.DATA, help="Check against the reference on your own data.")
 @options.suite
 @options.runtime
@@ -91,5 +83,3 @@ def run_command(
 
         watch_forever(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
     return once()
-
-

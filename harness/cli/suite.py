@@ -12,10 +12,12 @@ from harness.model.spec import NAME
 from harness.plan.jobs import choose, choose_ports
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal
-from harness.suite.loader import PORTS, find_root, load_problems, load_suite
+from harness.suite.loader import SUITE_FILE, load_suite
 from harness.support.errors import UsageError
 from harness.support.files import display_path
-from harness.workflows import scaffold
+from harness.support.text import listing
+from harness.workflows.scaffold.ports import add_port, new_port
+from harness.workflows.scaffold.suites import new_suite
 from harness.workflows.schemas import SCHEMAS, schema_text
 
 
@@ -46,36 +48,56 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
     if not NAME.fullmatch(name):
         hint = "Use letters, digits and - _ . +, such as `zig` or `fsharp`."
         raise UsageError(f"'{name}' cannot be the name of a port", hint)
-    root = find_root(suite)
-    known = load_problems(root, need_metrics=False)
-    chosen = choose("problem", problems or list(known)[:1], known)
-    folder, first = root / PORTS / name, chosen[0]
-    existing = (
-        choose_ports(load_suite(root), [name])[0] if (folder / "port.yaml").exists() else None
-    )
-    written = scaffold.new_port(folder, [problem.name for problem in chosen], existing)
+    loaded = load_suite(suite, need_metrics=False)
+    chosen = choose("problem", problems or list(loaded.problems)[:1], loaded.problems)
     target = name + (f" --suite {shlex.quote(str(suite))}" if suite else "")
     steps = [
-        "Put the toolchain in the Dockerfile, and its commands in port.yaml.",
-        f"Read the method in {display_path(first.readme)}.",
-        f"Write your program in {display_path(folder / first.name)}, in place of what is there.",
         f"Run `conform run {target} --watch`, and edit until it passes.",
-        f"Run `conform fuzz {target}`, and write notes.md.",
+        f"Run `conform fuzz {target}`.",
     ]
-    _guide(written, steps[1:] if existing else steps)
+    if (loaded.root / SUITE_FILE).exists():
+        written = add_port(loaded, name)
+        _guide(
+            written,
+            [
+                f"Write the adapter in {display_path(written[0])}, "
+                "and add what it calls to `sources`.",
+                *steps,
+            ],
+        )
+        return
+    existing = choose_ports(loaded, [name])[0] if name in loaded.port_names else None
+    written = new_port(loaded, name, [problem.name for problem in chosen], existing)
+    steps[:0] = [
+        f"Read the method in {display_path(chosen[0].readme)}.",
+        f"Write your program in {display_path(written[-1].parent)}, "
+        "in place of what is there, and its notes.md.",
+    ]
+    if written[0].name == "Dockerfile":
+        steps.insert(0, "Put the toolchain in the Dockerfile, and its commands in port.yaml.")
+    _guide(written, steps)
 
 
 @click.command("init")
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument(
+    "folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path)
+)
 def init_command(folder: Path) -> None:
-    """Write a small working suite to start from."""
-    written = scaffold.new_suite(folder)
+    """Start a suite: around the code in a folder, or else a small working one."""
+    written, languages = new_suite(folder)
+    enter = f"cd {shlex.quote(str(folder))} && " if folder != Path() else ""
     steps = [
-        f"Run `cd {shlex.quote(str(folder))} && conform run`, then try `conform fuzz`.",
+        f"Run `{enter}conform run`, then try `conform fuzz`.",
         "Put your own problem in place of `spread` under expected/, data/ and implementations/.",
     ]
-    steps.append("Commit all of it, and GitHub Actions will run the suite.")
-    _guide(written, steps)
+    if languages:
+        steps = [
+            "In conform.yaml, put your own inputs, outputs and test vectors in place of `example`.",
+            f"For each of {listing(languages)}, "
+            "write an adapter that reads a row and prints a row.",
+            f"Run `{enter}conform run`.",
+        ]
+    _guide(written, [*steps, "Commit all of it, and GitHub Actions will run the suite."])
 
 
 def _guide(written: list[Path], steps: list[str]) -> None:

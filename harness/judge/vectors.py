@@ -37,7 +37,9 @@ def judge_rows(job: Job, outcome: Outcome) -> tuple[Result, list[Printed]]:
     def row(index: int) -> RowResult:
         rows = expected.row(index, named=True), actual.row(index, named=True)
         found = _row_result(job, *rows, outcome.row_faults.get(index), digits[index])
-        return replace(found, status=Status.MISMATCH, message=f"it {STALE}") if agree[index] else found
+        return (
+            replace(found, status=Status.MISMATCH, message=f"it {STALE}") if agree[index] else found
+        )
 
     counted = digits.filter(~excused).drop_nulls()
     worst = digits.gather(failing).arg_min()
@@ -63,7 +65,11 @@ def judge_rows(job: Job, outcome: Outcome) -> tuple[Result, list[Printed]]:
         vectors=vectors,
     )
     if job.known_rows:
-        expected, actual, agree = expected.filter(~excused), actual.filter(~excused), agree.filter(~excused)
+        expected, actual, agree = (
+            expected.filter(~excused),
+            actual.filter(~excused),
+            agree.filter(~excused),
+        )
     return _concluded(job, result), evidence(job.problem, job.case, expected, actual, agree)
 
 
@@ -75,28 +81,55 @@ def _among(lines: pl.Series, spans: list[range]) -> pl.Series:
 
 
 def _spans(lines: pl.Series) -> str | None:
-    starts, ends = lines.filter(lines.diff().fill_null(0) != 1), lines.filter(lines.shift(-1).fill_null(0) != lines + 1)
+    starts, ends = (
+        lines.filter(lines.diff().fill_null(0) != 1),
+        lines.filter(lines.shift(-1).fill_null(0) != lines + 1),
+    )
     if len(starts) > MAX_SPANS:
         return None
     return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
 
 
-def _row_result(job: Job, expected: Mapping[str, Any], actual: Mapping[str, Any], fault: Outcome | None, digits: float | None) -> RowResult:
+def _row_result(
+    job: Job,
+    expected: Mapping[str, Any],
+    actual: Mapping[str, Any],
+    fault: Outcome | None,
+    digits: float | None,
+) -> RowResult:
     problem, status = job.problem, Status.MISMATCH
-    wanted, given, printed = shown_answer(problem, expected), shown_answer(problem, actual), clip(actual[PRINTED] or "", 80)
+    wanted, given, printed = (
+        shown_answer(problem, expected),
+        shown_answer(problem, actual),
+        clip(actual[PRINTED] or "", 80),
+    )
     if fault:
         status, message = status_of(fault), f"the program {fault.how_it_ended}"
     elif expected[REFUSED]:
         message = f"it must be refused, but the program printed {shown_value(printed)}"
     elif actual[REFUSED]:
-        message = f"the program refused it ({printed}), expected {', '.join(map(shown_value, wanted.values()))}"
+        message = (
+            f"the program refused it ({printed}), "
+            f"expected {', '.join(map(shown_value, wanted.values()))}"
+        )
     elif actual[UNREADABLE]:
-        status, message = Status.BAD_OUTPUT, f"the program printed {printed!r}, and {actual[UNREADABLE]}"
+        status, message = (
+            Status.BAD_OUTPUT,
+            f"the program printed {printed!r}, and {actual[UNREADABLE]}",
+        )
     else:
-        wrong = (name for name, output in problem.outputs.items() if not output.one(wanted[name]).matches(given[name]))
-        message = "; ".join(f"{n} is {shown_value(given[n])}, expected {shown_value(wanted[n])}" for n in wrong)
+        wrong = (
+            name
+            for name, output in problem.outputs.items()
+            if not output.one(wanted[name]).matches(given[name])
+        )
+        message = "; ".join(
+            f"{n} is {shown_value(given[n])}, expected {shown_value(wanted[n])}" for n in wrong
+        )
     inputs = {name: expected[name] for name in problem.inputs}
-    return RowResult(expected[LINE], inputs, wanted, given, status, printable(message), least_digits([digits]))
+    return RowResult(
+        expected[LINE], inputs, wanted, given, status, printable(message), least_digits([digits])
+    )
 
 
 def combined(job: Job, batches: Sequence[Result]) -> Result:

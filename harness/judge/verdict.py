@@ -79,7 +79,9 @@ def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
         message = "; ".join(faults[:2]) + (f"; and {len(faults) - 2} more" if faults[2:] else "")
         message = message if outcome.stdout.strip() else _SILENT
         return Verdict(replace(result, status=Status.BAD_OUTPUT, message=message), [])
-    result = replace(result, digits=least_digits(m.digits(reading.values[m.name]) for m in expected))
+    result = replace(
+        result, digits=least_digits(m.digits(reading.values[m.name]) for m in expected)
+    )
     if wrong := [metric for metric in metrics if not metric.ok]:
         what = "out of tolerance" if all(m.kind == "number" for m in wrong) else "wrong"
         message = f"{what}: {listing((metric.name for metric in wrong), 3)}"
@@ -88,7 +90,11 @@ def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
 
 
 def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Verdict:
-    expected, actual, outputs = read_lines(transcript.text), read_lines(outcome.stdout), job.problem.output
+    expected, actual, outputs = (
+        read_lines(transcript.text),
+        read_lines(outcome.stdout),
+        job.problem.output,
+    )
     if not actual:
         return Verdict(Result(*job.key, Status.BAD_OUTPUT, message=_SILENT), [])
     every = actual | expected
@@ -102,15 +108,21 @@ def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Ver
     ]
     if wrong:
         metrics = [
-            replace(each, name=each.name.replace(key[0] or "a line", label(every[key], every))).result(line.values[each.name])
+            replace(
+                each, name=each.name.replace(key[0] or "a line", label(every[key], every))
+            ).result(line.values[each.name])
             for line in evidence
             if (key := line.line)
             for each in line.wrong
         ]
         first = every[wrong[0]]
-        differ = f"{len(wrong):,} of {count(len(keys), 'line')} differ{'s' if len(wrong) == 1 else ''}"
+        differ = (
+            f"{len(wrong):,} of {count(len(keys), 'line')} differ{'s' if len(wrong) == 1 else ''}"
+        )
         message = f"{differ}, first {label(first, every)}: {clip(first.text, 60)}"
-        result = replace(result, status=Status.MISMATCH, message=message, metrics=tuple(metrics[:MAX_ROWS_KEPT]))
+        result = replace(
+            result, status=Status.MISMATCH, message=message, metrics=tuple(metrics[:MAX_ROWS_KEPT])
+        )
     return Verdict(result, evidence)
 
 

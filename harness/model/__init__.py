@@ -1,7 +1,16 @@
 """The values that every layer shares: input, target, outcome, expectation and result."""
 
 from harness.model.audit import Audit
-from harness.model.expectations import Expectation, Items, Number, Output, Text, Tolerance, UnreadableError
+from harness.model.comparison import Comparison, Difference, Pattern
+from harness.model.expectations import (
+    Expectation,
+    Items,
+    Number,
+    Output,
+    Text,
+    Tolerance,
+    UnreadableError,
+)
 from harness.model.inputs import Input
 from harness.model.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
 from harness.model.printed import Finding, Printed
@@ -13,9 +22,9 @@ from harness.model.results import (
     Result,
     Results,
     RowResult,
-    VectorResults,
     Shard,
     Status,
+    VectorResults,
     in_order,
     verdict,
 )

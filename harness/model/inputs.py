@@ -1,7 +1,7 @@
 """What a program is given: arguments and a file or folder, or rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self

@@ -62,7 +62,7 @@ def compare_lines(expected: Line | None, actual: Line | None, outputs: Outputs) 
         return Agreement(expected is actual)
     if expected.text == actual.text:
         return Agreement(True, MAX_DIGITS if re.search("[0-9]", expected.text) else None)
-    output, agrees, digits = outputs(expected.key[0]), True, []
+    output, agrees, digits = outputs(expected.key[0]), True, list[float | None]()
     is_plain = output.is_numeric and not output.modulo
     relative, absolute = float(output.tolerance.relative), float(output.tolerance.absolute)
     for wanted, given in _pairs(expected, actual, output):
@@ -83,13 +83,16 @@ def _clearly_close(wanted: str, given: str, relative: float, absolute: float) ->
         expected, gap = abs(float(wanted)), abs(float(wanted) - float(given))
     except ValueError:
         return None
-    if "." in wanted and "." in given and 0 < gap < expected < math.inf and "_" not in wanted + given:
-        if gap + expected * 1e-15 < max(relative * expected, absolute):
-            return min(MAX_DIGITS, -math.log10(gap / expected))
+    are_fractions = "." in wanted and "." in given and "_" not in wanted + given
+    is_inside = gap + expected * 1e-15 < max(relative * expected, absolute)
+    if are_fractions and is_inside and 0 < gap < expected < math.inf:
+        return min(MAX_DIGITS, -math.log10(gap / expected))
     return None
 
 
-def printed_line(given: Input, expected: Line | None, actual: Line | None, outputs: Outputs) -> Printed:
+def printed_line(
+    given: Input, expected: Line | None, actual: Line | None, outputs: Outputs
+) -> Printed:
     line = expected or actual
     assert line
     name = line.key[0] or "a line"
@@ -99,9 +102,13 @@ def printed_line(given: Input, expected: Line | None, actual: Line | None, outpu
     output = outputs(line.key[0])
     pairs = [_read_pair(output, *pair) for pair in _pairs(expected, actual, output)]
     # Words that are the same and no numbers, such as the line's name, tell nothing.
-    pairs = [(each, value) for each, value in pairs if type(each) is not Text or each.expected != value]
+    pairs = [
+        (each, value) for each, value in pairs if type(each) is not Text or each.expected != value
+    ]
     names = [name] if len(pairs) == 1 else [f"number {n + 1} of {name}" for n in range(len(pairs))]
-    expectations = tuple(replace(each, name=name) for name, (each, _) in zip(names, pairs, strict=True))
+    expectations = tuple(
+        replace(each, name=name) for name, (each, _) in zip(names, pairs, strict=True)
+    )
     values = {name: value for name, (_, value) in zip(names, pairs, strict=True)}
     return Printed(given, expectations, values, line=line.key)
 

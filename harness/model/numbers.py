@@ -15,7 +15,9 @@ _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+|[+-]?[0-9]+\.)([+-][0-9]{3})")
 _NOT_FINITE = re.compile(r"([+-]?)(?:(nan(?:\(\w*\))?)|inf|infinity|∞)(?:\.0)?", re.IGNORECASE)
 TRUTH_VALUES = {
     **dict.fromkeys(("true", "t", ".true.", ".t.", "#t", "#true", "1", "yes", "y"), "true"),
-    **dict.fromkeys(("false", "f", ".false.", ".f.", "#f", "#false", "0", "no", "n", "nil"), "false"),
+    **dict.fromkeys(
+        ("false", "f", ".false.", ".f.", "#f", "#false", "0", "no", "n", "nil"), "false"
+    ),
 }
 _CAUSES = (
     (r"", "the value is missing"),

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Context, Decimal
 from enum import StrEnum
 from itertools import islice
 from typing import Literal
@@ -75,6 +76,8 @@ class VectorResults:
     unjudged: int = 0
     """Of the failed, those that were not run because too many others had crashed or hung."""
     worst: RowResult | None = None
+    simplest: RowResult | None = None
+    """From `conform fuzz`: the simplest row found that still fails."""
     lines: str | None = ""
     """Every row with a wrong answer, as `known_failures` would name them; null if too many."""
     by_digits: dict[int, int] = field(default_factory=dict)
@@ -244,3 +247,22 @@ def verdict(results: Sequence[Result]) -> Status:
     failures = (status for status, _ in statuses.most_common() if status.failed)
     others = (status for status in (Status.NOT_RUN, Status.KNOWN_FAILURE) if status in statuses)
     return next(failures, next(others, Status.PASS))
+
+
+def signature(result: Result) -> Hashable:
+    """Equal for two ports that give the same wrong answer, however they spell it."""
+    if result.status is Status.PASS:
+        return result.problem, result.case
+    answers: list[object] = [_rough(metric.actual) for metric in result.metrics if not metric.ok]
+    if vectors := result.vectors:
+        answers += [vectors.failed, vectors.lines]
+        answers += [
+            (row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows
+        ]
+    log = "" if result.status is Status.MISMATCH else result.log
+    return result.problem, result.case, result.status, result.message, log, tuple(answers)
+
+
+def _rough(text: str | None) -> str | None:
+    number = Decimal(text or "", Context(traps=[]))
+    return f"{number:.4e}" if number.is_finite() and "." in str(text) else text

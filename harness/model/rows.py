@@ -5,14 +5,10 @@ expected or actual, are further columns of text, one an output, and `REFUSED`.
 """
 
 import io
-import os
-import tempfile
-import threading
-import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import IO, Any
+from typing import Any
 
 import polars as pl
 
@@ -39,9 +35,25 @@ def column(output: str) -> str:
 def make_batch(case: Case, problem: Problem, rows: pl.DataFrame) -> Case:
     """The part of a case that has these rows."""
     lines = io.BytesIO()
-    rows.select(list(problem.inputs)).write_csv(lines, include_header=False, separator="\t", quote_style="never")
-    given = Input(case.input.path, "case.tsv", lines.tell(), spool(lines.getvalue()), rows=len(rows))
+    rows.select(list(problem.inputs)).write_csv(
+        lines, include_header=False, separator="\t", quote_style="never"
+    )
+    given = Input(
+        case.input.path, "case.tsv", lines.tell(), spool(lines.getvalue()), rows=len(rows)
+    )
     return with_rows(replace(case, input=given, batches=None), rows)
+
+
+def batch_of(
+    problem: Problem, case: Case, cells: Sequence[Sequence[str]], first_line: int = 1
+) -> Case:
+    """A batch of rows that have inputs alone."""
+    rows = pl.DataFrame(dict(zip(problem.inputs, zip(*cells, strict=True), strict=True)))
+    return make_batch(
+        case,
+        problem,
+        rows.with_row_index(LINE, first_line).with_columns(pl.lit(False).alias(REFUSED)),
+    )
 
 
 def with_rows(batch: Case, rows: pl.DataFrame) -> Case:
@@ -60,7 +72,12 @@ def lacking(problem: Problem, rows: pl.DataFrame) -> list[str]:
     return [name for name in problem.outputs if column(name) not in rows.columns]
 
 
-def answered(problem: Problem, batch: Case, answers: Sequence[Mapping[str, Any] | None], without: Sequence[int] = ()) -> Case:
+def answered(
+    problem: Problem,
+    batch: Case,
+    answers: Sequence[Mapping[str, Any] | None],
+    without: Sequence[int] = (),
+) -> Case:
     """The batch with these answers in place of its own, less the rows in `without`."""
     values = {column(n): [answer and answer[n] for answer in answers] for n in problem.outputs}
     frame = pl.DataFrame(values, dict.fromkeys(values, pl.String))
@@ -81,34 +98,54 @@ def place(problem: Problem, batch: Case, row: Mapping[str, Any]) -> str:
 
 def shown_answer(problem: Problem, row: Mapping[str, Any]) -> dict[str, str]:
     values = {name: row[column(name)] for name in problem.outputs}
-    return {} if row[REFUSED] else {name: value for name, value in values.items() if value is not None}
+    return (
+        {} if row[REFUSED] else {name: value for name, value in values.items() if value is not None}
+    )
 
 
-def evidence(problem: Problem, batch: Case, expected: pl.DataFrame, actual: pl.DataFrame, agree: pl.Series) -> list[Printed]:
+def evidence(
+    problem: Problem, batch: Case, expected: pl.DataFrame, actual: pl.DataFrame, agree: pl.Series
+) -> list[Printed]:
     """Rows for a diagnosis. Of very many wrong ones it takes a spread, and the extremes."""
     wrong, right = (~agree).arg_true(), agree.arg_true()
     chosen = {*wrong.gather_every(len(wrong) // _WRONG_ROWS + 1)}
     # Right rows are thinned as much as wrong ones where they can be, to keep their proportion.
-    wanted = max(20, min(_WRONG_ROWS, len(right) * len(chosen) // max(1, len(wrong)))) if len(wrong) else 20
+    wanted = (
+        max(20, min(_WRONG_ROWS, len(right) * len(chosen) // max(1, len(wrong))))
+        if len(wrong)
+        else 20
+    )
     chosen |= {*right.gather_every(len(right) // wanted + 1)}
     if len(wrong) >= _WRONG_ROWS:
         measures = [(expected[REFUSED] | actual[REFUSED]).cast(pl.Float64)]
         for output in problem.outputs.values():
             texts = [frame[column(output.name)] for frame in (expected, actual)]
             e, a = (each.cast(pl.Float64, strict=False) for each in texts)
-            measures += [a - e, (a - e).abs(), a / e, (a - e).is_finite().cast(pl.Float64)] if output.is_numeric else [(texts[0] == texts[1]).cast(pl.Float64)]
+            measures += (
+                [a - e, (a - e).abs(), a / e, (a - e).is_finite().cast(pl.Float64)]
+                if output.is_numeric
+                else [(texts[0] == texts[1]).cast(pl.Float64)]
+            )
         for measure in (each.gather(wrong) for each in measures):
             chosen |= {wrong[at] for at in (measure.arg_min(), measure.arg_max()) if at is not None}
-    pairs = zip(*(frame[sorted(chosen)].iter_rows(named=True) for frame in (expected, actual)), strict=True)
+    pairs = zip(
+        *(frame[sorted(chosen)].iter_rows(named=True) for frame in (expected, actual)), strict=True
+    )
     return [_printed(problem, batch, *pair) for pair in pairs]
 
 
-def _printed(problem: Problem, batch: Case, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Printed:
+def _printed(
+    problem: Problem, batch: Case, expected: Mapping[str, Any], actual: Mapping[str, Any]
+) -> Printed:
     cells = {name: expected[name] for name in problem.inputs}
-    given = Input.of(batch.input.path, batch.input.name, "\t".join(cells.values()).encode() + b"\n", 1)
+    given = Input.of(
+        batch.input.path, batch.input.name, "\t".join(cells.values()).encode() + b"\n", 1
+    )
     wanted, values = shown_answer(problem, expected), shown_answer(problem, actual)
     if len(wanted) == len(values) == len(problem.outputs):
-        return Printed(given, tuple(problem.outputs[n].one(v) for n, v in wanted.items()), values, cells)
+        return Printed(
+            given, tuple(problem.outputs[n].one(v) for n, v in wanted.items()), values, cells
+        )
     same = expected[REFUSED] and actual[REFUSED]
     return Printed(given, () if same else (Text("answer", "expected"),), {"answer": "other"}, cells)
 
@@ -137,7 +174,9 @@ def read_answers(outcome: Outcome, problem: Problem, separator: str | None) -> p
     return answers
 
 
-def _split(lines: pl.Series, text: str, outputs: list[Output], separator: str | None) -> list[pl.Series]:
+def _split(
+    lines: pl.Series, text: str, outputs: list[Output], separator: str | None
+) -> list[pl.Series]:
     """At tabs if a line has any, and otherwise at spaces. The last cell takes the rest."""
     if len(outputs) == 1:
         return [lines]
@@ -158,7 +197,9 @@ def _read_values(output: Output, texts: pl.Series) -> pl.Series:
     if output.type == "text":
         return texts
     if output.type == "boolean":
-        return texts.str.strip_chars(" ").str.to_lowercase().replace_strict(TRUTH_VALUES, default=None)
+        return (
+            texts.str.strip_chars(" ").str.to_lowercase().replace_strict(TRUTH_VALUES, default=None)
+        )
     doubles = texts.cast(pl.Float64, strict=False)
     if doubles.null_count():
         texts = texts.str.strip_chars(" ").str.replace(r"([0-9.])[dD]([-+]?[0-9])", "${1}e${2}")
@@ -207,7 +248,9 @@ def compare(
     return agree, least.zip_with(~(expected[REFUSED] | actual[REFUSED]), digits[0])
 
 
-def _compare_numbers(output: Output, wanted: pl.Series, given: pl.Series) -> tuple[pl.Series, pl.Series]:
+def _compare_numbers(
+    output: Output, wanted: pl.Series, given: pl.Series
+) -> tuple[pl.Series, pl.Series]:
     """Doubles settle all but the close calls, which `Number` settles on the decimal text."""
     exact = output.type == "integer"
     e, a = (pl.lit(texts.cast(pl.Float64, strict=False)) for texts in (wanted, given))

@@ -184,7 +184,9 @@ class VariantSpec(Spec):
     @model_validator(mode="after")
     def _one_image(self) -> Self:
         if len(keys := [key for key in IMAGE_KEYS if getattr(self, key)]) > 1:
-            raise InvalidValueError(f"both '{keys[0]}' and '{keys[1]}' are set", "Keep one of them.")
+            raise InvalidValueError(
+                f"both '{keys[0]}' and '{keys[1]}' are set", "Keep one of them."
+            )
         return self
 
 
@@ -224,7 +226,9 @@ class ToleranceSpec(Spec):
 
 
 _VALUE = {"type": ["string", "number", "boolean"]}
-Value = Annotated[str | list[str], WithJsonSchema({"anyOf": [_VALUE, {"items": _VALUE, "type": "array"}]})]
+Value = Annotated[
+    str | list[str], WithJsonSchema({"anyOf": [_VALUE, {"items": _VALUE, "type": "array"}]})
+]
 
 
 class MetricSpec(Spec):
@@ -265,7 +269,9 @@ class CaseSpec(Spec):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        others = [key for key in ("data", "args", "fails", "metrics", "output") if getattr(self, key)]
+        others = [
+            key for key in ("data", "args", "fails", "metrics", "output") if getattr(self, key)
+        ]
         if self.vectors and others:
             raise InvalidValueError(f"a case of vectors has no '{others[0]}'", "Remove it.")
         if self.columns and not self.vectors:
@@ -296,7 +302,9 @@ class ColumnSpec(Spec):
     @model_validator(mode="after")
     def _limits_need_numbers(self) -> Self:
         if self.type in ("text", "boolean") and (self.min or self.max or self.decimals is not None):
-            raise InvalidValueError("only numbers have a min, max or decimals", "Add `type: number`.")
+            raise InvalidValueError(
+                "only numbers have a min, max or decimals", "Add `type: number`."
+            )
         if self.min and self.max and Decimal(self.min) > Decimal(self.max):
             raise InvalidValueError("min is above max", "Swap them.")
         return self

@@ -18,7 +18,9 @@ class Oracle(Protocol):
 
 def expectations(problem: Problem, case: Case, answer: Answer) -> tuple[Expectation, ...]:
     """A tolerance that the case gives a metric is kept, for that case alone."""
-    firsts = [each.items[0] if isinstance(each, Items) and each.items else each for each in case.expected]
+    firsts = [
+        each.items[0] if isinstance(each, Items) and each.items else each for each in case.expected
+    ]
     own = {each.name: each.tolerance for each in firsts if isinstance(each, Number)}
     found = []
     for name, value in answer.items():

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from harness.model import Case, Items, Job, Outcome, Problem, Stage, Target, Transcript, UnreadableError
+from harness.model import (
+    Case,
+    Items,
+    Job,
+    Outcome,
+    Problem,
+    Stage,
+    Target,
+    Transcript,
+    UnreadableError,
+)
 from harness.model.lines import compare_lines, label, read_lines
 from harness.model.numbers import read_number
 from harness.oracle.interface import Answer, expectations, passes
@@ -30,17 +40,29 @@ class PortOracle:
         for outcome in (first, second):
             if not outcome.succeeded:
                 step = "" if outcome.stage is Stage.RUN else f"has a {outcome.stage} that "
-                message = f"{who} {step}{outcome.how_it_ended} on {case.name}\n{tail(outcome.stderr, 8)}".strip()
+                message = (
+                    f"{who} {step}{outcome.how_it_ended} on "
+                    f"{case.name}\n{tail(outcome.stderr, 8)}".strip()
+                )
                 if first.refused and second.refused:
-                    return DataError(message, f"{_NO_BLAME} or the input, or give the case `fails: true`.")
+                    return DataError(
+                        message, f"{_NO_BLAME} or the input, or give the case `fails: true`."
+                    )
                 raise SuiteError(message, f"{_NO_BLAME}.")
         try:
             answered = answered_by(self.problem, self.target, case, first)
-            where = _disagreement(self.problem, self.target, answered, second) if first != replace(second, seconds=first.seconds) else None
+            where = (
+                _disagreement(self.problem, self.target, answered, second)
+                if first != replace(second, seconds=first.seconds)
+                else None
+            )
         except UnreadableError as error:
             raise SuiteError(f"{who} {error}", f"{_NO_BLAME}.") from None
         if where:
-            hint = f"{_NO_BLAME}: look for a clock or a random seed, or declare the `outputs` that count."
+            hint = (
+                f"{_NO_BLAME}: look for a clock or a random seed, "
+                "or declare the `outputs` that count."
+            )
             raise SuiteError(f"{who} disagrees with itself from run to run, on {where}", hint)
         return answered
 
@@ -72,18 +94,26 @@ def _metrics(problem: Problem, case: Case, text: str) -> Answer | None:
             value = list(map(output.read, words)) if is_list else output.read(texts[0])
         except UnreadableError as error:
             if name in known or name in problem.outputs:
-                raise UnreadableError(f"printed '{name} {clip(texts[0], 40)}', which {error}") from None
+                raise UnreadableError(
+                    f"printed '{name} {clip(texts[0], 40)}', which {error}"
+                ) from None
             continue
         if len(texts) == 1 and read_number(name) is None:
             answer[name] = value
     # A metric that only some cases have is not asked of every input.
-    shared = [{each.name for each in other.expected} for other in problem.cases.values() if other.expected]
+    shared = [
+        {each.name for each in other.expected} for other in problem.cases.values() if other.expected
+    ]
     needed = {*problem.outputs, *(set.intersection(*shared) if shared and not case.stored else ())}
     if case.transcript or not (known or problem.outputs or len(answer) == len(printed)):
         return None
     if missing := sorted(needed - answer.keys()) or ([] if answer else ["any metric"]):
         raise UnreadableError(f"did not print {missing[0]} exactly once on {case.name}")
-    return {name: value for name, value in answer.items() if name in known or name in problem.outputs or not problem.outputs}
+    return {
+        name: value
+        for name, value in answer.items()
+        if name in known or name in problem.outputs or not problem.outputs
+    }
 
 
 def _rows_answered(problem: Problem, target: Target, case: Case, outcome: Outcome) -> Case:
@@ -92,10 +122,15 @@ def _rows_answered(problem: Problem, target: Target, case: Case, outcome: Outcom
     frame, answers = rows.rows_of(case), rows.read_answers(outcome, problem, target.spec.separator)
     faults = {index: fault.how_it_ended for index, fault in outcome.row_faults.items()}
     for index in answers[rows.UNREADABLE].is_not_null().arg_true()[:1]:
-        faults[index] = f"printed {answers[rows.PRINTED][index]!r}, and {answers[rows.UNREADABLE][index]},"
+        faults[index] = (
+            f"printed {answers[rows.PRINTED][index]!r}, and {answers[rows.UNREADABLE][index]},"
+        )
     if faults or outcome.rows_not_run:
         index = min(faults, default=0)
-        raise UnreadableError(f"{faults.get(index, 'gave up')} on {rows.place(problem, case, frame.row(index, named=True))}")
+        raise UnreadableError(
+            f"{faults.get(index, 'gave up')} on "
+            f"{rows.place(problem, case, frame.row(index, named=True))}"
+        )
     return rows.with_rows(case, rows.with_answers(problem, frame, answers))
 
 
@@ -106,10 +141,27 @@ def _disagreement(problem: Problem, target: Target, answered: Case, again: Outco
 
         first = rows.rows_of(answered)
         agree, _ = rows.compare(list(problem.outputs.values()), first, rows.rows_of(other))
-        return next((rows.place(problem, answered, first.row(i, named=True)) for i in (~agree).arg_true()[:1]), None)
+        return next(
+            (
+                rows.place(problem, answered, first.row(i, named=True))
+                for i in (~agree).arg_true()[:1]
+            ),
+            None,
+        )
     if answered.transcript:
         one, two = read_lines(answered.transcript.text), read_lines(again.stdout)
-        changed = (line for key, line in (two | one).items() if not compare_lines(one.get(key), two.get(key), problem.output).agrees)
+        changed = (
+            line
+            for key, line in (two | one).items()
+            if not compare_lines(one.get(key), two.get(key), problem.output).agrees
+        )
         return next((f"{label(line, one)} of {answered.name}" for line in changed), None)
     answer = {each.name: each.expected for each in other.expected}
-    return next((f"{each.name} of {answered.name}" for each in answered.expected if not passes(answer, [each])), None)
+    return next(
+        (
+            f"{each.name} of {answered.name}"
+            for each in answered.expected
+            if not passes(answer, [each])
+        ),
+        None,
+    )

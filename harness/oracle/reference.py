@@ -41,7 +41,9 @@ class Reference:
             self._twins: list[Solver] = list(getattr(self._module, "TWINS", ()))
             ids = [mistake.id for mistake in self.mistakes]
         if repeated := [name for name in ids if ids.count(name) > 1]:
-            raise SuiteError(f"{display_path(script.path)}: the id '{repeated[0]}' is repeated", GUIDE)
+            raise SuiteError(
+                f"{display_path(script.path)}: the id '{repeated[0]}' is repeated", GUIDE
+            )
         script.require("solve")
         self.last_failure = ""
         self._mistaken: dict[tuple[str, str], Answer | None] = {}
@@ -50,7 +52,11 @@ class Reference:
         found: list[Case | DataError] = []
         for case in cases:
             try:
-                found.append(self.batch(case) if case.rows else replace(case, expected=self._expected(case), transcript=None))
+                found.append(
+                    self.batch(case)
+                    if case.rows
+                    else replace(case, expected=self._expected(case), transcript=None)
+                )
             except DataError as error:
                 found.append(error)
         return found
@@ -81,7 +87,11 @@ class Reference:
                     answer = None
                 if answer and (missing := self.problem.outputs.keys() - answer.keys()):
                     raise TypeError(f"a solver gives no '{min(missing)}'")
-                if answer and not (mistake or case.stored) and self._unstable(data, self._expectations(case, answer)):
+                if (
+                    answer
+                    and not (mistake or case.stored)
+                    and self._unstable(data, self._expectations(case, answer))
+                ):
                     unstable.append(index)
                 answers.append(answer)
         return answered(self.problem, case, answers, unstable)
@@ -94,7 +104,9 @@ class Reference:
         try:
             return plain_table(content, self.problem.table) if self.problem.table else content, args
         except DataError as error:
-            message = f"{display_path(self.script.path)}: generate made a wrong table: {error.message}"
+            message = (
+                f"{display_path(self.script.path)}: generate made a wrong table: {error.message}"
+            )
             raise SuiteError(message, error.hint) from None
 
     def pictures(self, given: Input) -> list[Picture]:
@@ -105,14 +117,20 @@ class Reference:
 
     def _expected(self, case: Case) -> tuple[Expectation, ...]:
         expected = self._expectations(case, self.solve(case.input))
-        foreseen = {each.name for each in case.expected if not _is_finite(each)} | self.problem.outputs.keys()
-        if broken := [each.name for each in expected if not _is_finite(each) and each.name not in foreseen]:
+        foreseen = {
+            each.name for each in case.expected if not _is_finite(each)
+        } | self.problem.outputs.keys()
+        if broken := [
+            each.name for each in expected if not _is_finite(each) and each.name not in foreseen
+        ]:
             hint = "If that is the right answer, declare it under `outputs`."
             raise UnstableError(f"the method gives no finite '{broken[0]}' on this data", hint)
         with self.script.calling():
             why = self._unstable(self._data(case.input), expected) if self._twins else None
         if why:
-            raise UnstableError(why, "Look for a row on the decision boundary, or values of extreme size.")
+            raise UnstableError(
+                why, "Look for a row on the decision boundary, or values of extreme size."
+            )
         return expected
 
     def _expectations(self, case: Case, answer: Answer) -> tuple[Expectation, ...]:
@@ -123,7 +141,9 @@ class Reference:
             if (other := self._attempt(twin, replace(data))) is None:
                 return f"a twin gives no answer on this data ({self.last_failure})"
             for each in expected:
-                if each.name not in other or not _tightened(each).matches(as_printed(other[each.name])):
+                if each.name not in other or not _tightened(each).matches(
+                    as_printed(other[each.name])
+                ):
                     return (
                         f"the method is unstable on this data: '{each.name}' depends on "
                         "rounding or on the order of summing, so no port can be judged on it"
@@ -169,8 +189,14 @@ class Reference:
             if (name := str(key)).split() != [name] or not name.isprintable():
                 raise TypeError(f"the metric {name!r} is not one word")
             output = self.problem.output(name)
-            is_list = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1)
-            answer[name] = [_spelling(output, item) for item in value] if is_list else _spelling(output, value)
+            is_list = (
+                isinstance(value, Iterable)
+                and not isinstance(value, str)
+                and getattr(value, "ndim", None) != 0
+            )
+            answer[name] = (
+                [_spelling(output, item) for item in value] if is_list else _spelling(output, value)
+            )
         return answer
 
 
@@ -200,5 +226,9 @@ def _tightened(expectation: Any) -> Any:
     if not isinstance(expectation, Number):
         return expectation
     tolerance = expectation.tolerance
-    tight = replace(tolerance, relative=tolerance.relative / STABILITY_MARGIN, absolute=tolerance.absolute / STABILITY_MARGIN)
+    tight = replace(
+        tolerance,
+        relative=tolerance.relative / STABILITY_MARGIN,
+        absolute=tolerance.absolute / STABILITY_MARGIN,
+    )
     return replace(expectation, tolerance=tight)

@@ -38,7 +38,10 @@ class Script:
             with _importing_from(self.path.parent, self._neighbours):
                 yield
         except Unsuitable as error:
-            raise DataError(str(error), f"See {display_path(self._readme if self._readme.exists() else self.path)}.") from None
+            raise DataError(
+                str(error),
+                f"See {display_path(self._readme if self._readme.exists() else self.path)}.",
+            ) from None
         except (Exception, SystemExit) as error:
             raise SuiteError(self.describe(error), GUIDE) from None
 

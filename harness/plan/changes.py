@@ -1,7 +1,7 @@
 """Which ports a change in git can affect. In doubt, all of them."""
 
 import os
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from harness.model import Suite
 from harness.suite.usage import ports_using
@@ -17,10 +17,15 @@ def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
     affected: set[str] = set()
     for path in paths:
         if (ports := ports_using(suite, path)) is None:
-            return suite.port_names, f"every port, because {os.path.relpath(path, suite.root)} changed"
+            return (
+                suite.port_names,
+                f"every port, because {os.path.relpath(path, suite.root)} changed",
+            )
         affected |= ports
         if path.is_dir():  # a submodule
-            affected |= {n for n, p in suite.ports.items() if any(path in own.parents for own in p.paths)}
+            affected |= {
+                n for n, p in suite.ports.items() if any(path in own.parents for own in p.paths)
+            }
     names = [name for name in suite.port_names if name in affected or name in suite.broken]
     return names, f"{len(names)} of {len(suite.port_names)} ports can be affected by the change"
 

@@ -1,13 +1,13 @@
 """Selects the jobs of a run. A selection that matches nothing is an error, never a pass."""
 
 import re
-from pathlib import Path
-from harness.suite.problems import read_input, vector_case
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 from harness.model import Case, Job, Problem, Shard, Suite, Target
+from harness.suite.problems import read_input, vector_case
 from harness.support.errors import SuiteError, UsageError
 from harness.support.files import digest
 from harness.support.text import count, listing, suggest
@@ -104,7 +104,11 @@ def select(
         if (problem.name, case.name) not in taken
         and not any(Job(port, problem, case).is_taken for port in suite.ports.values())
     )
-    if caseless := [name for name, problem in suite.problems.items() if not problem.cases and name not in problems]:
+    if caseless := [
+        name
+        for name, problem in suite.problems.items()
+        if not problem.cases and name not in problems and pairs and pairs[0][1].stored
+    ]:
         left_out += [] if problems_named else [f"{listing(caseless)}, for having no cases"]
     if not suite.broken and (names := list(dict.fromkeys(untaken))):
         left_out.append(f"{listing(names)}, which no port takes")

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from harness.model import Target, Job, Progress, Result, Status
+from harness.model import Job, Progress, Result, Status, Target
 from harness.plan.jobs import Plan, select, stored_cases
 from harness.report import failures
 from harness.runtime.interface import Options
@@ -48,8 +48,15 @@ class Conformance(Progress):
             if not test and path in (self.suite.root, ports, self.suite.root / SUITE_FILE):
                 whole = True
             elif path.is_relative_to(ports) or path == self.suite.root / SUITE_FILE:
-                found = [job for job in self.plan.jobs if job.target.file.is_relative_to(path) and _is_named(job, test)]
-                names = {job.target.name for job in found} | self.plan.broken.keys() & {*path.parts, *test.split("::")}
+                found = [
+                    job
+                    for job in self.plan.jobs
+                    if job.target.file.is_relative_to(path) and _is_named(job, test)
+                ]
+                names = {job.target.name for job in found} | self.plan.broken.keys() & {
+                    *path.parts,
+                    *test.split("::"),
+                }
                 if not names:
                     raise pytest.UsageError(f"not found: {argument}")
                 jobs.update(found)
@@ -68,7 +75,9 @@ class Conformance(Progress):
                 node = PortFile.from_parent(
                     session,
                     path=port.file,
-                    nodeid="::".join([port.file.relative_to(self.suite.root).as_posix(), *_inside_file(port)]),
+                    nodeid="::".join(
+                        [port.file.relative_to(self.suite.root).as_posix(), *_inside_file(port)]
+                    ),
                 )
                 node.plugin, node.jobs = self, jobs
                 items.extend(session.genitems(node))
@@ -140,7 +149,10 @@ class CaseItem(pytest.Item):
         if result.status is Status.KNOWN_FAILURE:
             pytest.xfail(result.message)
         if result.status.failed:
-            lines = [failures.headline(failure := failures.Failure(result)), *(text for text, _ in failures.details(failure))]
+            lines = [
+                failures.headline(failure := failures.Failure(result)),
+                *(text for text, _ in failures.details(failure)),
+            ]
             pytest.fail("\n  ".join(lines), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

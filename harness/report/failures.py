@@ -6,8 +6,8 @@ from decimal import Context, Decimal
 from heapq import nlargest
 from typing import Literal, NamedTuple
 
-from harness.model.results import row_place
-from harness.model import RowResult, VectorResults, MetricResult, Result, Results, Status, verdict
+from harness.model import MetricResult, Result, Results, RowResult, Status, VectorResults, verdict
+from harness.model.results import row_place, signature
 from harness.support.text import clip, count, listing, printable, shown_value, tail
 
 SHOWN_LOG_LINES = 12
@@ -68,7 +68,9 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
     if result.status is Status.MISMATCH and wrong:
         facts += [] if brief else _metrics(wrong)
     elif result.log:
-        facts += [f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")]
+        facts += [
+            f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")
+        ]
     lines = [Detail(fact) for fact in facts]
     lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations]
     if brief:
@@ -96,6 +98,9 @@ def describe_row(vectors: VectorResults, row: RowResult) -> str:
 def _rows(vectors: VectorResults, most: int) -> list[str]:
     shown = vectors.rows[:most]
     lines = [describe_row(vectors, row) for row in shown]
+    if simplest := vectors.simplest:
+        inputs = ", ".join(f"{name} {shown_value(cell)}" for name, cell in simplest.inputs.items())
+        return [f"the simplest ({inputs}): {simplest.message}", *lines[: most // 2]]
     if vectors.worst and vectors.worst not in shown and most > 1:
         lines.append(f"the worst: {describe_row(vectors, vectors.worst)}")
     return lines
@@ -105,13 +110,22 @@ def _metrics(wrong: list[MetricResult]) -> list[str]:
     worst = wrong
     if len(wrong) > SHOWN_METRICS:
         worst = list(dict.fromkeys([*wrong[:3], *nlargest(7, wrong, key=_severity)]))
-    numbers = [(m.name, clip(m.expected, 24), clip(m.actual or "", 24), relative_error(m)) for m in worst if m.kind == "number"]
-    lines = _columns([("metric", "expected", "actual", "relative error"), *numbers]) if numbers else []
+    numbers = [
+        (m.name, clip(m.expected, 24), clip(m.actual or "", 24), relative_error(m))
+        for m in worst
+        if m.kind == "number"
+    ]
+    lines = (
+        _columns([("metric", "expected", "actual", "relative error"), *numbers]) if numbers else []
+    )
     for metric in worst:
         if metric.kind == "list":
             lines.append(f"{metric.name}: {metric.note}")
         elif metric.kind == "text":
-            lines.append(f"{metric.name} is {shown_value(metric.actual or '')}, expected {shown_value(metric.expected)}")
+            lines.append(
+                f"{metric.name} is {shown_value(metric.actual or '')}, "
+                f"expected {shown_value(metric.expected)}"
+            )
     if len(wrong) > len(worst):
         lines.append(f"those are the first and the worst of {count(len(wrong), 'wrong metric')}")
     return lines
@@ -134,26 +148,11 @@ def distinct_failures(results: Iterable[Result]) -> list[Failure]:
         if (key := tuple(map(signature, group))) in shared:
             shared[key] = shared[key]._replace(ports=[*shared[key].ports, first.port])
         else:
-            others = [r.case for r in group if r is not first and r.status is not Status.BUILD_FAILED]
+            others = [
+                r.case for r in group if r is not first and r.status is not Status.BUILD_FAILED
+            ]
             shared[key] = Failure(first, others)
     return list(shared.values())
-
-
-def signature(result: Result) -> Hashable:
-    """Equal for two ports that give the same wrong answer, however they spell it."""
-    if result.status is Status.PASS:
-        return result.problem, result.case
-    answers: list[object] = [_rough(metric.actual) for metric in result.metrics if not metric.ok]
-    if vectors := result.vectors:
-        answers += [vectors.failed, vectors.lines]
-        answers += [(row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows]
-    log = "" if result.status is Status.MISMATCH else result.log
-    return result.problem, result.case, result.status, result.message, log, tuple(answers)
-
-
-def _rough(text: str | None) -> str | None:
-    number = Decimal(text or "", _ROUGH)
-    return f"{_ROUGH.normalize(number):.4e}" if number.is_finite() and "." in str(text) else text
 
 
 def summary(results: Results) -> tuple[str, str]:

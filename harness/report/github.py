@@ -21,7 +21,10 @@ def annotations(suite: Suite, results: Results) -> Iterator[str]:
         case = suite.problems[result.problem].cases.get(result.case)
         if case and (vectors := result.vectors) and vectors.rows:
             path, line = case.input.path, vectors.rows[0].line
-            further += [(path, row.line, title, failures.describe_row(vectors, row)) for row in vectors.rows[1:]]
+            further += [
+                (path, row.line, title, failures.describe_row(vectors, row))
+                for row in vectors.rows[1:]
+            ]
         else:
             path, line = _source_line(suite.ports[result.port], result)
         firsts.append((path, line, title, failures.as_text(failure)))
@@ -46,7 +49,14 @@ def _source_line(port: Target, result: Result) -> tuple[Path, int]:
     for file in sources:
         if named := re.search(rf'\b{re.escape(file.path)}(?:[:(]|", line )(\d{{1,6}})', result.log):
             return folder / file.path, int(named[1])
-    main = max(sources, key=lambda f: (Path(f.path).stem.lower() == "main", f.path in port.spec.run, len(f.content)))
+    main = max(
+        sources,
+        key=lambda f: (
+            Path(f.path).stem.lower() == "main",
+            f.path in port.spec.run,
+            len(f.content),
+        ),
+    )
     wrong = next((metric.name.encode() for metric in result.metrics if not metric.ok), b"\0")
     lines = [n for n, line in enumerate(main.content.split(b"\n"), 1) if wrong in line]
     return folder / main.path, lines[-1] if lines and result.status is Status.MISMATCH else 1

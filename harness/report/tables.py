@@ -4,10 +4,11 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.model import Case, Audit, Recipe, Result, Results, Status, Suite, verdict
+from harness.model import Audit, Case, Recipe, Result, Results, Status, Suite, verdict
+from harness.model.results import least_digits
 from harness.report import failures
 from harness.report.terminal import Piece, Terminal
-from harness.support.text import clip, count, listing
+from harness.support.text import clip, count, digits_text, listing
 
 SHOWN_KNOWN_FAILURES = 20
 SHOWN_IN_FULL = 4
@@ -30,7 +31,10 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     if known := [result for result in results.results if result.status is Status.KNOWN_FAILURE]:
         terminal.line()
         for result in known[:SHOWN_KNOWN_FAILURES]:
-            terminal.line(MARKS[result.status], f" {failures.headline(failures.Failure(result))}: {result.message}")
+            terminal.line(
+                MARKS[result.status],
+                f" {failures.headline(failures.Failure(result))}: {result.message}",
+            )
     terminal.line()
     for sentence in results.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
@@ -73,18 +77,23 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
     sizes = (f"{problem} ({count(len(cases), 'case')})" for problem, cases in columns.items())
     terminal.line((", ".join(sizes), "dim"))
     for port, group in ports.items():
-        cells = _marks(group, columns) if marks_width <= room else _tally(group)
+        cells = _marks(group, columns) if marks_width <= room - 13 else _tally(group)
         status = verdicts[port]
         left = room - sum(len(text) for text, _ in cells)
         if status is Status.NOT_RUN:
             note = group[0].message
         else:
             version = results.ports[port].version if port in results.ports else ""
-            note = f"{_time(group):>8}  {clip(version, left) if left > 8 else ''}"
+            digits = least_digits(result.digits for result in group)
+            agreement = "" if digits is None else digits_text(digits)
+            note = (
+                f"{_time(group):>8}  {agreement:<11}  "
+                f"{clip(version, left - 13) if left > 21 else ''}"
+            )
         word = (f" {status:<{verdict_width}} ", MARKS[status][1])
         terminal.line(f"{port:<{name_width}}  ", *cells, word, (note, "dim"))
     seen = Counter(result.status for result in results.results)
-    if marks_width <= room and set(seen) != {Status.PASS}:
+    if marks_width <= room - 13 and set(seen) != {Status.PASS}:
         terminal.line(("  ".join(f"{MARKS[s][0]} {s}" for s in MARKS if s in seen), "dim"))
 
 
@@ -131,7 +140,9 @@ def show_audit(terminal: Terminal, audit: Audit) -> None:
 
 def _contents(case: Case) -> str:
     if case.batches:
-        return f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"
+        return (
+            f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"
+        )
     if case.fails or case.transcript:
         return "must be refused" if case.fails else "its whole output"
     return count(len(case.expected), "metric") if case.expected else "no stored answer"

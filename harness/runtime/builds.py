@@ -3,8 +3,8 @@
 import re
 import shlex
 import threading
-from collections.abc import Sequence
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +22,9 @@ def harness_identity() -> str:
     return digest(harness.__version__, *(path.read_bytes() for path in sorted(code)))
 
 
-def fill(command: str, problem: str, data: str = "{data}", args: Sequence[str] | None = None) -> str:
+def fill(
+    command: str, problem: str, data: str = "{data}", args: Sequence[str] | None = None
+) -> str:
     """In one pass, so that nothing in an argument is taken for a blank."""
 
     def value(blank: re.Match[str]) -> str:
@@ -59,11 +61,19 @@ class Builds:
     def archive_key(self, problem: str) -> str | None:
         spec, limit = self.target.spec, self._options.time_limit(self.target, Stage.BUILD)
         sources = self.target.programs[problem].digest
-        return self._key("archive", sources, fill(spec.build or "", problem), spec.env, spec.memory, limit)
+        return self._key(
+            "archive", sources, fill(spec.build or "", problem), spec.env, spec.memory, limit
+        )
 
     def outcome_key(self, job: Job) -> str | None:
         run = fill(self.target.spec.run, job.problem.name)
-        return self._key("outcome", self.installation(job.problem.name), run, self._settings, job.case.input.digest)
+        return self._key(
+            "outcome",
+            self.installation(job.problem.name),
+            run,
+            self._settings,
+            job.case.input.digest,
+        )
 
     def _key(self, *parts: object) -> str | None:
         image = self._runtime.image(self.target)

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
+from harness.model import Input, Outcome, Stage, Target
 from harness.runtime.cache import Blob
 from harness.runtime.interface import CannotRunError, Command
 from harness.support.files import digest
@@ -113,7 +113,7 @@ class HostSandbox:
             found = version.first_line()
             if spec.min_version and _numbers(found) < _numbers(spec.min_version):
                 return f"needs version {spec.min_version} or newer, and this machine has {found}"
-        commands = [spec.dependencies and spec.dependencies.run, spec.build or spec.run]
+        commands = [spec.dependencies.run if spec.dependencies else None, spec.build or spec.run]
         for command in filter(None, commands if spec.dependencies or not version else ()):
             tool = command.split()[0]
             is_program = re.fullmatch(r"\w[\w.+-]*", tool) and tool not in _SHELL_WORDS
@@ -131,7 +131,11 @@ class HostSandbox:
         if self._spec.dependencies:  # what is fetched stays out of the user's own installation
             packages = f"{self.tmp}/python-packages"
             own |= {"PIP_TARGET": packages, "PYTHONPATH": packages, "npm_config_prefix": self.tmp}
-        with Path(command.stdin).open("rb") as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        with (
+            Path(command.stdin).open("rb") as stdin,
+            tempfile.TemporaryFile() as stdout,
+            tempfile.TemporaryFile() as stderr,
+        ):
             with self._lock:
                 if self._closed:
                     raise InterruptedError
@@ -153,7 +157,12 @@ class HostSandbox:
                 process.wait()
                 with self._lock:
                     self._groups = [group for group in self._groups if group is not process]
-            return replace(outcome, stdout=_read(stdout, command), stderr=_read(stderr, command), seconds=seconds)
+            return replace(
+                outcome,
+                stdout=_read(stdout, command),
+                stderr=_read(stderr, command),
+                seconds=seconds,
+            )
 
     def _stop_everything(self) -> None:
         with self._lock:
@@ -171,7 +180,9 @@ def _state(path: Path) -> tuple[int, int]:
     return path.lstat().st_ctime_ns, zlib.crc32(path.read_bytes()) if is_data else 0
 
 
-def _wait(process: subprocess.Popen[bytes], command: Command, outputs: Sequence[IO[bytes]]) -> Outcome:
+def _wait(
+    process: subprocess.Popen[bytes], command: Command, outputs: Sequence[IO[bytes]]
+) -> Outcome:
     deadline, seen, lines = time.monotonic() + command.seconds, 0, 0
     while True:
         with suppress(subprocess.TimeoutExpired):
@@ -181,7 +192,9 @@ def _wait(process: subprocess.Popen[bytes], command: Command, outputs: Sequence[
             return Outcome.flooded(command.output_limit)
         if (code := process.returncode) is not None:
             return Outcome(code=code if code >= 0 else 128 - code)
-        if lines < command.lines and (new := os.pread(outputs[0].fileno(), sizes[0] - seen, seen).count(b"\n")):
+        if lines < command.lines and (
+            new := os.pread(outputs[0].fileno(), sizes[0] - seen, seen).count(b"\n")
+        ):
             deadline, seen, lines = time.monotonic() + command.seconds, sizes[0], lines + new
         if time.monotonic() > deadline:
             return Outcome.timed_out(command.seconds)
@@ -193,7 +206,9 @@ def _signal(leader: subprocess.Popen[bytes], number: int) -> None:
 
 
 def _read(output: IO[bytes], command: Command) -> str:
-    return os.pread(output.fileno(), min(command.output_limit, os.fstat(output.fileno()).st_size), 0).decode("utf-8-sig", "replace")
+    return os.pread(
+        output.fileno(), min(command.output_limit, os.fstat(output.fileno()).st_size), 0
+    ).decode("utf-8-sig", "replace")
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -15,6 +15,7 @@ class Options:
     """Overrides every port's own."""
     reuse: bool = True
     """Whether stored outcomes may stand in for running."""
+    output_limit: int = OUTPUT_LIMIT
 
     def time_limit(self, target: Target, stage: Stage) -> float:
         case = self.timeout or target.spec.timeout

@@ -62,7 +62,9 @@ class _Search:
             size = size * 4 if self._take(min(size, len(self._rows) - self._done)) else 1
         rest = len(self._rows) - self._done
         stdout = "".join(self._printed) + "\n" * rest
-        return Outcome(stdout=stdout, seconds=self._seconds, row_faults=self._faults, rows_not_run=rest)
+        return Outcome(
+            stdout=stdout, seconds=self._seconds, row_faults=self._faults, rows_not_run=rest
+        )
 
     def _take(self, size: int) -> bool:
         """Runs the next rows, or as far as the first fault among them. True if there was none."""
@@ -101,11 +103,15 @@ class _Search:
     def _pin(self, index: int, failure: Outcome) -> None:
         self._hangs += failure.ending is Ending.TIMED_OUT
         failure = _described(failure, 1)
-        self._faults[index] = replace(failure, stdout=tail(failure.stdout, 5), stderr=tail(failure.stderr, 12))
+        self._faults[index] = replace(
+            failure, stdout=tail(failure.stdout, 5), stderr=tail(failure.stderr, 12)
+        )
 
     def _is_hopeless(self) -> bool:
         if len(self._faults) == self._done:
-            return self._done >= MAX_FAULTS_FROM_THE_START or self._hangs >= MAX_HANGS_FROM_THE_START
+            return (
+                self._done >= MAX_FAULTS_FROM_THE_START or self._hangs >= MAX_HANGS_FROM_THE_START
+            )
         return len(self._faults) >= MAX_FAULTS or self._hangs >= MAX_HANGS
 
 
@@ -114,4 +120,6 @@ def _described(failure: Outcome, rows: int) -> Outcome:
         return failure
     lines = len(failure.stdout.removesuffix("\n").split("\n")) if failure.stdout else 0
     what = count(lines, "line") if lines else "no line"
-    return replace(failure, detail=f"printed {what} for {'it' if rows == 1 else count(rows, 'row')}")
+    return replace(
+        failure, detail=f"printed {what} for {'it' if rows == 1 else count(rows, 'row')}"
+    )

@@ -1,9 +1,10 @@
 """Turns jobs into outcomes, on whichever runtime a call asks for."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-
+from contextlib import contextmanager
 from dataclasses import replace
-from harness.support.files import spool
+
 from harness.model import Input, Job, Outcome, Progress, Target
 from harness.runtime.builds import Builds
 from harness.runtime.cache import Cache
@@ -12,8 +13,10 @@ from harness.runtime.interface import Options, Runtime
 from harness.runtime.scheduler import Scheduler, Timings
 from harness.runtime.session import Session
 from harness.support.errors import NoEngineError
+from harness.support.files import spool
 
 RUNTIMES = ("docker", "host", "auto")
+IDLE_SESSIONS = 3
 
 
 class Runner:
@@ -21,6 +24,8 @@ class Runner:
         self.options, self.progress, self.cache = options, progress, Cache()
         self.runtime = _open_runtime(kind, options, progress)
         self._builds: dict[Target, Builds] = {}
+        self._idle: list[Session] = []
+        self._lock = threading.Lock()
         self._remembered: dict[tuple[Target, Input], tuple[Callable[[], bytes], Outcome]] = {}
 
     def prepare(self, targets: Iterable[Target]) -> None:
@@ -40,10 +45,27 @@ class Runner:
         return self._builds[target].version or ""
 
     def session(self, target: Target) -> Session:
+        with self._lock:
+            if idle := [session for session in self._idle if session.target is target]:
+                self._idle.remove(idle[0])
+                return idle[0]
         sandbox = self.runtime.sandbox(target)
         return Session(sandbox, self._builds[target], self.cache, self.options, self.progress)
 
-    def outcomes(self, jobs: Sequence[Job], timings: Timings | None = None) -> Iterator[tuple[Job, Outcome]]:
+    @contextmanager
+    def _borrowed(self, target: Target) -> Iterator[Session]:
+        """The latest sessions stay open, since shrinking and diagnosis come back for them."""
+        session = self.session(target)
+        yield session
+        with self._lock:
+            self._idle.append(session)
+            surplus = self._idle.pop(0) if len(self._idle) > IDLE_SESSIONS else None
+        if surplus:
+            surplus.close()
+
+    def outcomes(
+        self, jobs: Sequence[Job], timings: Timings | None = None
+    ) -> Iterator[tuple[Job, Outcome]]:
         """In no fixed order."""
         self.prepare(job.target for job in jobs)
         fresh = []
@@ -55,7 +77,9 @@ class Runner:
                 fresh.append(job)
         # A build on the host may hold the path of its folder, so it cannot serve a second session.
         spread = self.runtime.sandboxed
-        yield from Scheduler(self.session, fresh, timings or {}, self.options.workers, spread).outcomes()
+        yield from Scheduler(
+            self._borrowed, fresh, timings or {}, self.options.workers, spread
+        ).outcomes()
 
     def remember(self, job: Job, outcome: Outcome) -> None:
         """It stands in for the next run of that target on that input."""

@@ -4,7 +4,7 @@ import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager
 from queue import Queue
 
 from harness.model import Job, Outcome, Target
@@ -58,7 +58,7 @@ class PortQueue:
 class Scheduler:
     def __init__(
         self,
-        open_session: Callable[[Target], Session],
+        open_session: Callable[[Target], AbstractContextManager[Session]],
         jobs: Sequence[Job],
         timings: Timings,
         workers: int,
@@ -74,7 +74,9 @@ class Scheduler:
         self._workers, self._spread = workers, spread
         self._changed = threading.Condition()
         # Bounded, so that outputs never pile up ahead of the judge.
-        self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(maxsize=2 if any(job.case.rows for job in jobs) else 16)
+        self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(
+            maxsize=2 if any(job.case.rows for job in jobs) else 16
+        )
 
     def outcomes(self) -> Iterator[tuple[Job, Outcome]]:
         """Starts the workers at once; they are daemons, so an interrupt never waits for one."""
@@ -96,7 +98,7 @@ class Scheduler:
     def _work(self) -> None:
         try:
             while (queue := self._join()) is not None:
-                with closing(self._open_session(queue.target)) as session:
+                with self._open_session(queue.target) as session:
                     job = None
                     while job := self._take(queue, job):
                         outcome = session.run(job)

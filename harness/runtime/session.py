@@ -7,12 +7,11 @@ from functools import partial
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.runtime.builds import Builds, fill
-from harness.runtime.rows import run_rows
 from harness.runtime.cache import Blob, Cache
 from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
+from harness.runtime.rows import run_rows
 from harness.support.files import pack
 from harness.support.text import tail
-
 
 OUTPUT_FOR_A_ROW = 256
 
@@ -27,7 +26,7 @@ class Session:
     def __init__(
         self, sandbox: Sandbox, builds: Builds, cache: Cache, options: Options, progress: Progress
     ) -> None:
-        self.sandbox, self._builds, self._target = sandbox, builds, builds.target
+        self.sandbox, self._builds, self.target = sandbox, builds, builds.target
         self._cache, self._options, self._progress = cache, options, progress
         self._pristine: tuple[str, str] | None = None
         """What is installed, and how the sandbox looks until a case leaves a trace."""
@@ -39,7 +38,7 @@ class Session:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
                 return Outcome(stdout="\n" * given.rows, rows_not_run=given.rows)
-            outcome = run_rows(given, self._target.spec.separator, partial(self._run, problem))
+            outcome = run_rows(given, self.target.spec.separator, partial(self._run, problem))
             if outcome.rows_not_run:
                 self._builds.given_up.add(job.key)
             return outcome
@@ -50,8 +49,8 @@ class Session:
     def _run(self, problem: str, given: Input, share_of_time: float = 1) -> Outcome:
         self._stage(problem, given)
         data = f"{self.sandbox.tmp}/{given.name}"
-        command = self._command(run_command(self._target, problem, data, given.args), Stage.RUN)
-        if "{data}" not in self._target.spec.run and given.files is None:
+        command = self._command(run_command(self.target, problem, data, given.args), Stage.RUN)
+        if "{data}" not in self.target.spec.run and given.files is None:
             command = replace(command, stdin=data)
         if given.rows:
             limit = OUTPUT_LIMIT + OUTPUT_FOR_A_ROW * given.rows + 4 * given.size
@@ -73,8 +72,10 @@ class Session:
             self._builds.archives[installation] = archive
         self.sandbox.clear()
         self.sandbox.unpack(archive)
-        if setup := self._target.spec.setup:
-            _require(self.sandbox.execute(self._command(fill(setup, problem), Stage.SETUP)), Stage.SETUP)
+        if setup := self.target.spec.setup:
+            _require(
+                self.sandbox.execute(self._command(fill(setup, problem), Stage.SETUP)), Stage.SETUP
+            )
 
     def _stage(self, problem: str, given: Input) -> None:
         installation = self._builds.installation(problem)
@@ -85,36 +86,38 @@ class Session:
             detail = "left no room for the case's file"
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
         # What a case does to a server's memory cannot be seen, so each case gets a new server.
-        if not (self._target.spec.setup and self.sandbox.has_daemons()):
+        if not (self.target.spec.setup and self.sandbox.has_daemons()):
             self._pristine = installation, traces
 
     def _check_toolchain(self) -> None:
         if self._builds.version is not None:
             return
         self.sandbox.clear()
-        command = self._target.spec.version
+        command = self.target.spec.version
         asked = self.sandbox.execute(self._command(command, Stage.TOOLCHAIN)) if command else None
         self.sandbox.check_toolchain(asked)
         self._builds.version = asked.first_line() if asked and asked.succeeded else ""
         if asked and not asked.succeeded:
             said = tail(asked.stderr, 1) or asked.detail or f"status {asked.code}"
-            self._progress.notice(f"{self._target.name}: `version` failed: {said}")
+            self._progress.notice(f"{self.target.name}: `version` failed: {said}")
         elif key := self._builds.version_key():
             self._cache.put_json(key, self._builds.version)
 
     def _build(self, problem: str) -> Blob:
-        spec = self._target.spec
+        spec = self.target.spec
         fetch = spec.dependencies and spec.dependencies.run
         key = (spec.build or fetch) and self._builds.archive_key(problem)
         if key and (stored := self._cache.get(key)):
             return stored
-        sources = Blob.of(pack(self._target.programs[problem].files, under="tmp/work/"))
+        sources = Blob.of(pack(self.target.programs[problem].files, under="tmp/work/"))
         if not (spec.build or fetch):
             return sources
         self.sandbox.clear()
         if fetch:
-            self.sandbox.unpack(Blob.of(pack(self._target.dependency_files, under="tmp/work/")))
-            _require(self.sandbox.fetch_dependencies(self._command(fetch, Stage.BUILD)), Stage.BUILD)
+            self.sandbox.unpack(Blob.of(pack(self.target.dependency_files, under="tmp/work/")))
+            _require(
+                self.sandbox.fetch_dependencies(self._command(fetch, Stage.BUILD)), Stage.BUILD
+            )
         self.sandbox.unpack(sources)
         if spec.build:
             self._compile(fill(spec.build, problem), problem)
@@ -124,7 +127,7 @@ class Session:
         return archive
 
     def _compile(self, command: str, problem: str) -> None:
-        name = self._target.name
+        name = self.target.name
         self._progress.activity(name, f"compiling {problem}")
         built = self.sandbox.execute(self._command(command, Stage.BUILD))
         self._progress.activity(name, None)
@@ -135,9 +138,15 @@ class Session:
 
     def _command(self, text: str, stage: Stage) -> Command:
         # make builds afresh, whatever was left among the sources; but once is enough.
-        afresh = stage is Stage.BUILD or not self._target.spec.build
-        env = ({"MAKEFLAGS": "-B"} if afresh else {}) | self._target.spec.env
-        return Command(text, stage, self._options.time_limit(self._target, stage), env)
+        afresh = stage is Stage.BUILD or not self.target.spec.build
+        env = ({"MAKEFLAGS": "-B"} if afresh else {}) | self.target.spec.env
+        return Command(
+            text,
+            stage,
+            self._options.time_limit(self.target, stage),
+            env,
+            output_limit=self._options.output_limit if stage is Stage.RUN else OUTPUT_LIMIT,
+        )
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:

@@ -27,7 +27,9 @@ def find_root(given: Path | None) -> Path:
         if (folder / SUITE_FILE).is_file() or (folder / PROBLEMS).is_dir():
             return folder
         if (folder / "conform.yml").is_file():
-            raise UsageError(f"{display_path(folder / 'conform.yml')} is not read", f"Rename it to {SUITE_FILE}.")
+            raise UsageError(
+                f"{display_path(folder / 'conform.yml')} is not read", f"Rename it to {SUITE_FILE}."
+            )
     raise UsageError(
         f"no suite in {start}{'' if given else ' or above it'}: no {SUITE_FILE} and no expected/",
         "Name a suite with --suite DIR, or start one with `conform init DIR`.",
@@ -50,11 +52,15 @@ def load_suite(given: Path | None = None, need_metrics: bool = True) -> Suite:
     broken: dict[str, SuiteError] = {}
     port_entries = _port_entries(root, document, broken)
     expected = frozenset(path for problem in problems.values() for path in _answer_files(problem))
-    toolchains = Toolchains(root, port_entries, ignored | expected, tuple(problems), expected, dict(broken))
+    toolchains = Toolchains(
+        root, port_entries, ignored | expected, tuple(problems), expected, dict(broken)
+    )
     ports: dict[str, Target] = {}
     for name, entry in sorted(port_entries.items()):
         with _setting_aside(name, root, broken):
-            ports |= {target.name: target for target in PortLoader(problems, toolchains).load(entry)}
+            ports |= {
+                target.name: target for target in PortLoader(problems, toolchains).load(entry)
+            }
     suite = Suite(root, problems, ports, broken)
     for each in entries:
         _check_reference(suite, problems[each.name], each.document)
@@ -77,7 +83,9 @@ def _sections(document: Document | None, key: str) -> Iterator[tuple[str, Docume
     for name in document.section(key).value or () if document else ():
         assert document
         if not NAME.fullmatch(name):
-            raise document.error((key, name), f"'{name}' cannot be a name", "Use letters, digits and - _ . +")
+            raise document.error(
+                (key, name), f"'{name}' cannot be a name", "Use letters, digits and - _ . +"
+            )
         yield name, document.section(key, name)
 
 
@@ -89,18 +97,30 @@ def _problem_entries(root: Path, document: Document | None) -> Iterator[ProblemE
         if not _is_in_use(folder):
             continue
         if not (path := folder / "expected.yaml").is_file():
-            hint = "Every folder under expected/ is a problem, and needs a file of exactly that name."
+            hint = (
+                "Every folder under expected/ is a problem, and needs a file of exactly that name."
+            )
             raise SuiteError(f"{display_path(folder)} has no expected.yaml", hint)
         if folder.name in written:
-            raise written[folder.name].error((), f"{display_path(path)} has this problem too", "Keep one.")
-        yield ProblemEntry(folder.name, Document.read(path), folder, root / DATA / folder.name, root / DATA)
+            raise written[folder.name].error(
+                (), f"{display_path(path)} has this problem too", "Keep one."
+            )
+        yield ProblemEntry(
+            folder.name, Document.read(path), folder, root / DATA / folder.name, root / DATA
+        )
 
 
-def _port_entries(root: Path, document: Document | None, broken: dict[str, SuiteError]) -> dict[str, PortEntry]:
-    entries = {name: PortEntry(name, section, None) for name, section in _sections(document, "ports")}
+def _port_entries(
+    root: Path, document: Document | None, broken: dict[str, SuiteError]
+) -> dict[str, PortEntry]:
+    entries = {
+        name: PortEntry(name, section, None) for name, section in _sections(document, "ports")
+    }
     for folder in _folders(root / PORTS, "port.yaml" if document else None):
         if folder.name in entries:
-            raise entries[folder.name].document.error((), f"{display_path(folder)} is this port too", "Keep one.")
+            raise entries[folder.name].document.error(
+                (), f"{display_path(folder)} is this port too", "Keep one."
+            )
         with _setting_aside(folder.name, folder, broken):
             if _is_in_use(folder):
                 entries[folder.name] = PortEntry.in_folder(folder)
@@ -136,7 +156,9 @@ def _is_in_use(folder: Path) -> bool:
 
 def _answer_files(problem: Problem) -> list[Path]:
     tables = [case.input.path for case in problem.cases.values() if case.batches]
-    tables += [c.transcript.path for c in problem.cases.values() if c.transcript and c.transcript.path]
+    tables += [
+        c.transcript.path for c in problem.cases.values() if c.transcript and c.transcript.path
+    ]
     script = [problem.reference] if isinstance(problem.reference, Path) else []
     return [path.resolve() for path in (problem.file, *tables, *script)]
 
@@ -146,7 +168,9 @@ def _check_reference(suite: Suite, problem: Problem, document: Document) -> None
     if not isinstance(name, str) or name.partition("@")[0] in suite.broken:
         return
     if name not in suite.ports:
-        raise document.error(("reference",), f"there is no port '{name}'", suggest(name, suite.ports))
+        raise document.error(
+            ("reference",), f"there is no port '{name}'", suggest(name, suite.ports)
+        )
     if problem.name not in suite.ports[name].programs:
         hint = "Add it to that port's `problems`, or name another."
         raise document.error(("reference",), f"{name} does not take {problem.name}", hint)

@@ -67,7 +67,9 @@ class PortLoader:
             excuses_all=set(taken) <= spec.known_failures.keys(),
         )
 
-    def _programs(self, entry: PortEntry, spec: PortSpec, image: Recipe | str) -> tuple[dict[str, Program], set[Path]]:
+    def _programs(
+        self, entry: PortEntry, spec: PortSpec, image: Recipe | str
+    ) -> tuple[dict[str, Program], set[Path]]:
         root, left_out = self.toolchains.root, self.toolchains.left_out
         folders = self._program_folders(entry.folder, spec, image) if entry.folder else {}
         if entry.folder and not (folders or spec.sources or spec.problems):
@@ -116,7 +118,9 @@ def _check_title(document: Document, keys: Keys, title: str, known: list[str]) -
         raise document.error(keys, message, suggest(whole[0] if whole else title, known))
 
 
-def _known_rows(document: Document, spec: PortSpec, taken: list[str], vectors: set[str]) -> dict[str, dict[range, str]]:
+def _known_rows(
+    document: Document, spec: PortSpec, taken: list[str], vectors: set[str]
+) -> dict[str, dict[range, str]]:
     found: dict[str, dict[range, str]] = {}
     for key, reason in spec.known_failures.items():
         keys, (title, colon, lines) = ("known_failures", key), key.partition(":")

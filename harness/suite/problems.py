@@ -95,7 +95,9 @@ def _reference(entry: ProblemEntry, spec: ProblemSpec) -> Path | str | None:
 class _CaseLoader:
     def __init__(self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path]) -> None:
         self._entry, self._problem, self._error = entry, problem, entry.document.error
-        self._read = cache(partial(read_input, ignored=ignored))  # cases may share a file
+        # Cases may share a file.
+        self._read = cache(partial(read_input, table=problem.table, ignored=ignored))
+        self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
     def load(self, name: str, spec: CaseSpec) -> Case:
         keys, problem = ("cases", name), self._problem
@@ -107,7 +109,7 @@ class _CaseLoader:
         given = Input.of(Path(name), "case", b"")
         if spec.data:
             path = self._path((*keys, "data"), spec.data)
-            given = self._read(path, None if spec.fails else problem.table)
+            given = self._read_untouched(path) if spec.fails else self._read(path)
         if spec.args:
             given = replace(given, args=tuple(spec.args))
         expected = tuple(
@@ -130,7 +132,9 @@ class _CaseLoader:
         # Path's own methods raise on a name that is too long.
         if not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
             beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
-            raise self._error(keys, f"there is no file {display_path(path)}", suggest(path.name, sorted(beside)))
+            raise self._error(
+                keys, f"there is no file {display_path(path)}", suggest(path.name, sorted(beside))
+            )
         return Path(os.path.normpath(path))
 
     def _check_columns(self, keys: Keys, spec: CaseSpec, path: Path) -> None:
@@ -188,7 +192,9 @@ def _checked_value(output: Output, text: str, in_list: bool) -> str:
     return text
 
 
-def vector_case(problem: Problem, name: str, path: Path, columns: tuple[str, ...] = (), stored: bool = True) -> Case:
+def vector_case(
+    problem: Problem, name: str, path: Path, columns: tuple[str, ...] = (), stored: bool = True
+) -> Case:
     """The file is not read until its rows are needed."""
 
     @cache
@@ -203,7 +209,9 @@ def vector_case(problem: Problem, name: str, path: Path, columns: tuple[str, ...
     return case
 
 
-def read_input(path: Path, table: TableSpec | None, ignored: frozenset[Path] = frozenset()) -> Input:
+def read_input(
+    path: Path, table: TableSpec | None, ignored: frozenset[Path] = frozenset()
+) -> Input:
     """Data as ports receive it: in the plain form, where the problem declares a table."""
     if path.is_dir():
         return Input.of_folder(path, Tree(path, path.resolve(), ignored).add(path).files)

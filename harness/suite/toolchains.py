@@ -9,8 +9,9 @@ from pathlib import Path
 import harness
 from harness.model import Recipe
 from harness.model.spec import IMAGE_KEYS, PortSpec, StockSpec
+from harness.suite.dependencies import with_dependencies
 from harness.suite.document import Document, Keys
-from harness.suite.recipes import base_recipe, read_recipe, with_dependencies
+from harness.suite.recipes import base_recipe, read_recipe
 from harness.suite.tree import Tree, children, confine
 from harness.support.errors import SuiteError
 from harness.support.files import File, display_path
@@ -19,7 +20,9 @@ from harness.support.text import suggest
 NOTES, STOCK_FILE = "notes.md", "toolchain.yaml"
 _PACKAGE = Path(harness.__file__).resolve().parent
 # The bundled ports. A wheel holds a copy; a checkout has them at its top.
-STOCK = _PACKAGE / "stock" if (_PACKAGE / "stock").is_dir() else _PACKAGE.with_name("implementations")
+STOCK = (
+    _PACKAGE / "stock" if (_PACKAGE / "stock").is_dir() else _PACKAGE.with_name("implementations")
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ def stock_languages() -> dict[str, StockSpec]:
 
 
 def is_stock(name: str) -> bool:
-    return any(folder.name == name and (folder / STOCK_FILE).is_file() for folder in children(STOCK))
+    return any(
+        folder.name == name and (folder / STOCK_FILE).is_file() for folder in children(STOCK)
+    )
 
 
 def stock_toolchain(name: str) -> Toolchain:
@@ -86,7 +91,9 @@ class Toolchains:
         paths = found.paths | tree.paths
         return replace(found, image=image, paths=paths, dependency_files=tree.files)
 
-    def gather(self, entry: PortEntry, keys: Keys, patterns: list[str], tree: Tree | None = None) -> Tree:
+    def gather(
+        self, entry: PortEntry, keys: Keys, patterns: list[str], tree: Tree | None = None
+    ) -> Tree:
         """Paths start at the port's own folder if it has one, and otherwise at the suite."""
         tree = tree or Tree(self.root, self.root, self.left_out)
         for index, pattern in enumerate(patterns):
@@ -97,7 +104,9 @@ class Toolchains:
             tops = [entry.folder, self.root] if entry.folder else [self.root]
             top = next((top for top in tops if tree.matches(top, pattern)), None)
             if top is None:
-                near = suggest(pattern, (p.relative_to(self.root).as_posix() for p in self._near(pattern)))
+                near = suggest(
+                    pattern, (p.relative_to(self.root).as_posix() for p in self._near(pattern))
+                )
                 raise entry.document.error(place, f"'{pattern}' matches no file", near)
             for path in tree.matches(top, pattern):
                 if Path(os.path.realpath(path)) in self.expected:
@@ -125,7 +134,9 @@ class Toolchains:
         if spec.image or spec.toolchain or not (folder and (folder / "Dockerfile").is_file()):
             return Toolchain(spec.image) if spec.image else None
         home = folder.resolve()
-        apart = {home / name for name in ("port.yaml", STOCK_FILE, NOTES, "README.md", *self.problems)}
+        apart = {
+            home / name for name in ("port.yaml", STOCK_FILE, NOTES, "README.md", *self.problems)
+        }
         recipe, paths = read_recipe(folder / "Dockerfile", folder, home, self.left_out | apart)
         return Toolchain(recipe, frozenset(paths))
 
@@ -142,7 +153,9 @@ class Toolchains:
             raise self.broken[name]
         if lender := self.entries.get(name):
             lent = lender.document.validate(PortSpec)
-            if self._own(lender, lent) or (lender.folder and lent.dependencies and not lent.toolchain):
+            if self._own(lender, lent) or (
+                lender.folder and lent.dependencies and not lent.toolchain
+            ):
                 return self.of(lender, lent)
         if is_stock(name):
             return stock_toolchain(name)
@@ -155,4 +168,6 @@ def check_one_image(entry: PortEntry, spec: PortSpec) -> None:
     keys = [key for key in IMAGE_KEYS if getattr(spec, key) not in (None, "Dockerfile")]
     if keys and entry.folder and (entry.folder / "Dockerfile").exists():
         hint = f"Remove the '{keys[0]}' line or the Dockerfile."
-        raise entry.document.error((keys[0],), f"the port has both '{keys[0]}' and a Dockerfile", hint)
+        raise entry.document.error(
+            (keys[0],), f"the port has both '{keys[0]}' and a Dockerfile", hint
+        )

@@ -120,5 +120,7 @@ def confine(path: Path, home: Path) -> Path:
         raise SuiteError(f"{display_path(path)} is a link to itself", "Remove it.") from None
     if not real.is_relative_to(home):
         hint = f"Replace it with a real file: only what is in {display_path(home)} can be used."
-        raise SuiteError(f"{display_path(path)} is a link that points outside the port's files", hint)
+        raise SuiteError(
+            f"{display_path(path)} is a link that points outside the port's files", hint
+        )
     return real

@@ -9,14 +9,20 @@ from harness.suite.toolchains import NOTES
 
 
 def watched_folders(root: Path) -> list[Path]:
-    return [root] if (root / SUITE_FILE).exists() else [root / name for name in (PROBLEMS, DATA, PORTS)]
+    return (
+        [root]
+        if (root / SUITE_FILE).exists()
+        else [root / name for name in (PROBLEMS, DATA, PORTS)]
+    )
 
 
 def is_part_of(suite: Suite, path: Path) -> bool:
     folders = () if (suite.root / SUITE_FILE).exists() else (PROBLEMS, DATA, PORTS, "schemas")
     if any(path.is_relative_to((suite.root / name).resolve()) for name in folders):
         return True
-    if any(_defines(problem, path) or path == problem.readme for problem in suite.problems.values()):
+    if any(
+        _defines(problem, path) or path == problem.readme for problem in suite.problems.values()
+    ):
         return True
     return any(path in port.paths or path == port.file for port in suite.ports.values())
 
@@ -34,12 +40,18 @@ def ports_using(suite: Suite, path: Path) -> set[str] | None:
 
 
 def _defines(problem: Problem, path: Path) -> bool:
-    if isinstance(script := problem.reference, Path) and path.suffix == ".py" and path.parent == script.parent:
+    if (
+        isinstance(script := problem.reference, Path)
+        and path.suffix == ".py"
+        and path.parent == script.parent
+    ):
         return True  # it may import what lies beside it
     cases = problem.cases.values()
     data = [case.input.path for case in cases]
     data += [case.transcript.path for case in cases if case.transcript and case.transcript.path]
-    return path == problem.file or any(path.is_relative_to(own) or path == own.resolve() for own in data)
+    return path == problem.file or any(
+        path.is_relative_to(own) or path == own.resolve() for own in data
+    )
 
 
 def _uses(port: Target, path: Path) -> bool:
@@ -49,7 +61,9 @@ def _uses(port: Target, path: Path) -> bool:
     patterns = [str(pattern) for pattern in port.patterns] if not path.exists() else []
     patterns += [pattern.replace("**/", "") for pattern in patterns]
     steps = [str(step) for step in (path, *path.parents)]
-    return any(step == pattern or fnmatchcase(step, pattern) for step in steps for pattern in patterns)
+    return any(
+        step == pattern or fnmatchcase(step, pattern) for step in steps for pattern in patterns
+    )
 
 
 def _by_folder(suite: Suite, parts: tuple[str, ...], path: Path) -> set[str] | None:
@@ -60,8 +74,10 @@ def _by_folder(suite: Suite, parts: tuple[str, ...], path: Path) -> set[str] | N
     match parts:
         case ("conform.yaml",):
             return None
-        case ("implementations", port, *rest) if rest and (not one_file or (suite.root / PORTS / port / "port.yaml").exists()):
-            if rest[-1] == NOTES and len(rest) <= 2 or rest == ["README.md"]:
+        case ("implementations", port, *rest) if rest and (
+            not one_file or (suite.root / PORTS / port / "port.yaml").exists()
+        ):
+            if (rest[-1] == NOTES and len(rest) <= 2) or rest == ["README.md"]:
                 return set()
             borrowers = {p.name for p in suite.ports.values() if p.spec.toolchain == port}
             return family(port) if rest[0] in suite.problems else family(port) | borrowers

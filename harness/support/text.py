@@ -39,6 +39,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def digits_text(digits: float) -> str:
+    return "every digit" if digits >= 17 else f"{digits:g} digits"
+
+
 def listing(names: Iterable[str], most: int = 12) -> str:
     every = list(names)
     rest = f" and {len(every) - most} more" if len(every) > most else ""

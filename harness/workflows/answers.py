@@ -9,14 +9,15 @@ from harness.model import Case, Job, Outcome, Problem, Suite
 from harness.oracle.interface import Oracle
 from harness.oracle.port import PortOracle
 from harness.oracle.reference import reference_of
-from harness.plan.jobs import choose_ports
 from harness.runtime.runner import Runner
 from harness.suite.problems import naming_file
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import display_path
 from harness.workflows.history import History
 
-NEEDS_A_REFERENCE = "Name a port or a Python file as the problem's `reference`; or use `conform diff`."
+NEEDS_A_REFERENCE = (
+    "Name a port or a Python file as the problem's `reference`; or use `conform diff`."
+)
 
 
 def oracle_for(suite: Suite, problem: Problem, runner: Runner | None) -> Oracle:
@@ -26,10 +27,10 @@ def oracle_for(suite: Suite, problem: Problem, runner: Runner | None) -> Oracle:
         raise SuiteError(f"{problem.name} has no reference", NEEDS_A_REFERENCE)
     if port := suite.broken.get(problem.reference.partition("@")[0]):
         raise port
-    return PortOracle(problem, *choose_ports(suite, [problem.reference]), partial(_run_twice, runner))
+    return PortOracle(problem, suite.ports[problem.reference], partial(run_twice, runner))
 
 
-def _run_twice(runner: Runner, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, Outcome]]:
+def run_twice(runner: Runner, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, Outcome]]:
     """A pair that agrees is cached. Either way the port's own jobs need not run a third time."""
     history = History(runner)
     runner.prepare(job.target for job in jobs)
@@ -41,7 +42,11 @@ def _run_twice(runner: Runner, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, O
             first, second = outcomes * 2 or (fresh[job], fresh[twins[job]])
             if not outcomes:
                 runner.remember(job, first)
-                if first.succeeded and first.is_repeatable and first == replace(second, seconds=first.seconds):
+                if (
+                    first.succeeded
+                    and first.is_repeatable
+                    and first == replace(second, seconds=first.seconds)
+                ):
                     history.keep(job, [first], "-answer")
             yield first, second
 
@@ -55,7 +60,9 @@ def must_answer(oracle: Oracle, cases: Sequence[Case]) -> list[Case]:
     return [answer for answer in answers if isinstance(answer, Case)]
 
 
-def completed(suite: Suite, problem: Problem, cases: Sequence[Case], runner: Runner) -> dict[Case, list[Case]]:
+def completed(
+    suite: Suite, problem: Problem, cases: Sequence[Case], runner: Runner
+) -> dict[Case, list[Case]]:
     """The parts of each case, with stored values where it has them and the oracle's elsewhere."""
     wanting = [part for case in cases if _lacks(problem, case) for part in case.parts]
     oracle = oracle_for(suite, problem, runner) if wanting else None
@@ -64,7 +71,12 @@ def completed(suite: Suite, problem: Problem, cases: Sequence[Case], runner: Run
     runner.progress.activity("reference", f"solving {problem.name}")
     answers = dict(zip(wanting, must_answer(oracle, wanting), strict=True))
     runner.progress.activity("reference", None)
-    return {case: [filled(problem, part, answers[part]) if part in answers else part for part in case.parts] for case in cases}
+    return {
+        case: [
+            filled(problem, part, answers[part]) if part in answers else part for part in case.parts
+        ]
+        for case in cases
+    }
 
 
 def _lacks(problem: Problem, case: Case) -> bool:
@@ -93,17 +105,24 @@ def filled(problem: Problem, part: Case, answer: Case) -> Case:
     for index in (computed[rows.REFUSED] & ~stored[rows.REFUSED]).arg_true()[:1]:
         where = rows.place(problem, part, stored.row(index, named=True))
         raise SuiteError(f"the reference refuses {where}, which has an answer", "Mend one of them.")
-    return rows.with_rows(answer, stored.with_columns(computed[rows.column(name)] for name in missing))
+    return rows.with_rows(
+        answer, stored.with_columns(computed[rows.column(name)] for name in missing)
+    )
 
 
 def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
     """Each entry must name a row, and together they may not name them all."""
+    import polars as pl
+
     from harness.model.rows import LINE, rows_of
 
     unmatched, is_whole = set(job.known_rows), True
     for part in parts:
         lines = rows_of(part)[LINE]
-        spans = {span: range(*lines.search_sorted([span.start, span.stop])) for span in job.known_rows}
+        spans = {
+            span: range(*lines.search_sorted(pl.Series([span.start, span.stop])))
+            for span in job.known_rows
+        }
         unmatched -= {span for span, indices in spans.items() if indices}
         is_whole = is_whole and len(set().union(*spans.values())) == len(lines)
     place = f"{display_path(job.target.file)}: known_failures of {job.target.name}"
@@ -112,4 +131,6 @@ def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
         message = f"{place} names line {line} of {job.case.input.path.name}, which is no row"
         raise SuiteError(message, "Remove the entry, and `conform run` prints the lines afresh.")
     if is_whole:
-        raise SuiteError(f"{place} names every row of {job.title}", "A case of vectors cannot be excused whole.")
+        raise SuiteError(
+            f"{place} names every row of {job.title}", "A case of vectors cannot be excused whole."
+        )

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from decimal import Decimal
-
-from harness.model import Audit, Number, Case, Problem
-from harness.oracle.reference import Reference, reference_of
-from harness.oracle.interface import passes
-from harness.workflows.answers import filled
 from pathlib import Path
+
+from harness.model import Audit, Case, Number, Problem
+from harness.oracle.interface import passes
+from harness.oracle.reference import Reference, reference_of
 from harness.reference import Mistake
 from harness.suite.problems import naming_file
+from harness.workflows.answers import filled
 
 
 def audit(problem: Problem) -> Audit:
@@ -18,7 +18,11 @@ def audit(problem: Problem) -> Audit:
     cases = [case for case in problem.cases.values() if case.expected or case.batches]
     for case in cases:
         with naming_file(case.input.path):
-            right = _rows_pass(reference, case, None) if case.batches else passes(reference.solve(case.input), case.expected)
+            right = (
+                _rows_pass(reference, case, None)
+                if case.batches
+                else passes(reference.solve(case.input), case.expected)
+            )
         if not right:
             faults.append(f"`solve` itself fails the case '{case.name}'")
     for mistake in reference.mistakes:
@@ -46,7 +50,9 @@ def _try(reference: Reference, mistake: Mistake, case: Case) -> tuple[bool, bool
         first = rows_of(reference.batch(case.parts[0], mistake))
         return not first[REFUSED].all(), _rows_pass(reference, case, mistake)
     answer = reference.mistaken(mistake, case.input)
-    return answer is not None and all(each.name in answer for each in case.expected), passes(answer, case.expected)
+    return answer is not None and all(each.name in answer for each in case.expected), passes(
+        answer, case.expected
+    )
 
 
 def _rows_pass(reference: Reference, case: Case, mistake: Mistake | None) -> bool:
@@ -57,7 +63,9 @@ def _rows_pass(reference: Reference, case: Case, mistake: Mistake | None) -> boo
         stored = rows_of(part)
         if lacking(problem, stored):
             stored = rows_of(filled(problem, part, reference.batch(part)))
-        if not compare(list(problem.outputs.values()), stored, rows_of(reference.batch(part, mistake)))[0].all():
+        if not compare(
+            list(problem.outputs.values()), stored, rows_of(reference.batch(part, mistake))
+        )[0].all():
             return False
     return True
 

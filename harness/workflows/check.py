@@ -1,39 +1,39 @@
 """The whole run, as the command line and the pytest plugin both call it."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 from harness.judge.hints import hints
+from harness.judge.verdict import Verdict
 from harness.model import (
     Case,
-    Input,
+    Finding,
     Job,
     Outcome,
     PortInfo,
+    Printed,
+    Problem,
     Progress,
     Result,
     Results,
     Stage,
     Status,
     Suite,
+    Target,
     in_order,
 )
-from harness.oracle.reference import Reference
+from harness.oracle.interface import Oracle
 from harness.plan.jobs import Plan
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
+from harness.support.errors import ConformError
 from harness.support.files import digest, display_path
 from harness.support.text import printable
-from harness.workflows.diagnosis import diagnose
 from harness.workflows.answers import check_known_rows, completed, oracle_for
-from harness.judge.verdict import Verdict
-from harness.model import Finding, Printed, Problem, Target
-from functools import partial
-from collections.abc import Mapping
+from harness.workflows.diagnosis import diagnose
 from harness.workflows.history import History
 
 
@@ -60,10 +60,12 @@ class Checker:
         verdicts = self._judge_parts([part for own in parts.values() for part in own])
         return {job: _whole(job, [verdicts[part] for part in own]) for job, own in parts.items()}
 
-    def explain(self, verdicts: Mapping[Job, Verdict]) -> dict[Job, Result]:
+    def explain(
+        self, verdicts: Mapping[Job, Verdict], oracles: Mapping[Problem, Oracle] | None = None
+    ) -> dict[Job, Result]:
         """Adds a diagnosis to each mismatch, from all of that port's cases of the problem."""
         groups: dict[tuple[Target, Problem], list[Printed]] = {}
-        for job, (result, evidence) in verdicts.items():
+        for job, (_, evidence) in verdicts.items():
             if not job.known_failure:
                 groups.setdefault((job.target, job.problem), []).extend(evidence)
         results = {job: verdict.result for job, verdict in verdicts.items()}
@@ -71,11 +73,16 @@ class Checker:
         for job, (result, evidence) in verdicts.items():
             if result.status is Status.MISMATCH and any(each.wrong for each in evidence):
                 if (group := (job.target, job.problem)) not in findings:
-                    findings[group] = self._diagnose(job, groups[group])
+                    findings[group] = self._diagnose(
+                        job, groups[group], (oracles or {}).get(job.problem)
+                    )
                 results[job] = replace(
                     result,
                     diagnosis=tuple(dict.fromkeys(each.id for each in findings[group] if each.id)),
-                    explanations=(*result.explanations, *(printable(each.sentence) for each in findings[group])),
+                    explanations=(
+                        *result.explanations,
+                        *(printable(each.sentence) for each in findings[group]),
+                    ),
                 )
         return results
 
@@ -94,8 +101,9 @@ class Checker:
             results=ordered,
         )
 
-    def repeat_command(self, job: Job, data: Path) -> str:
-        words = ["conform", "run", job.target.name, "--problem", job.problem.name]
+    def repeat_command(self, job: Job, data: Path, command: str = "run") -> str:
+        port = [job.target.name] if command == "run" else []
+        words = ["conform", command, *port, "--problem", job.problem.name]
         words += ["--case", job.case.name] if job.case.stored else ["--data", display_path(data)]
         if self.suite.root != Path.cwd():
             words += ["--suite", display_path(self.suite.root)]
@@ -119,10 +127,12 @@ class Checker:
             repeat=self.repeat_command(job, job.case.input.path),
         )
 
-    def _diagnose(self, job: Job, evidence: list[Printed]) -> list[Finding]:
+    def _diagnose(self, job: Job, evidence: list[Printed], oracle: Oracle | None) -> list[Finding]:
         self.runner.progress.activity(job.target.name, "looking for the cause")
-        oracle = partial(oracle_for, self.suite, job.problem, self.runner)
-        findings = diagnose(job.problem, evidence, oracle if job.problem.reference else None)
+        if not oracle and job.problem.reference:
+            with suppress(ConformError):  # stored values were enough for the verdict
+                oracle = oracle_for(self.suite, job.problem, self.runner)
+        findings = diagnose(job.problem, evidence, oracle)
         self.runner.progress.activity(job.target.name, None)
         return findings
 

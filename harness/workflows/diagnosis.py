@@ -1,7 +1,7 @@
 """Explains one port's wrong answers on one problem. With no match, it claims nothing."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -21,17 +21,24 @@ _UNEXPLAINED = 0.1
 _AS_GOOD = 0.02
 
 
-def diagnose(problem: Problem, runs: Sequence[Printed], oracle: Callable[[], Oracle] | None) -> list[Finding]:
+def diagnose(
+    problem: Problem, runs: Sequence[Printed], oracle: Oracle | None, stored: bool = True
+) -> list[Finding]:
+    """Unless the expected values are `stored` or the reference's, reference.py has no say."""
     if not any(run.wrong for run in runs):
         return []
     if constant := constant_output(runs):
         return constant
     general = causes(runs)
     try:
-        if isinstance(problem.reference, Path) and (known := _from_the_catalogue(reference_of(problem), runs)):
+        if (
+            stored
+            and isinstance(problem.reference, Path)
+            and (known := _from_the_catalogue(reference_of(problem), runs))
+        ):
             return known + [each for each in general if each.id == "single-precision"]
         if oracle and not any(each.id for each in general):
-            return sensitivity(problem, runs, oracle().answers) + general
+            return sensitivity(problem, runs, oracle.answers) + general
     except ConformError as error:
         return [*general, Finding(None, f"the reference could not be asked: {error.message}")]
     return general
@@ -57,9 +64,15 @@ def _sides_with_the_port(reference: Reference, run: Printed) -> bool:
     for each in run.wrong:
         if each.name not in answer or passes(answer, [each]):
             return False
-        if not reference.problem.output(each.name).expect(answer[each.name]).matches(run.values[each.name]):
+        if (
+            not reference.problem.output(each.name)
+            .expect(answer[each.name])
+            .matches(run.values[each.name])
+        ):
             return False
-        if isinstance(each, Number) and not replace(each, expected=as_printed(answer[each.name])).matches(run.values[each.name]):
+        if isinstance(each, Number) and not replace(
+            each, expected=as_printed(answer[each.name])
+        ).matches(run.values[each.name]):
             return False
     return True
 
@@ -84,7 +97,10 @@ def _distance(run: Printed, answer: Answer | None) -> float:
     """The largest gap between the two, in tolerances, beyond what printing rounds away."""
     if answer is None or any(each.name not in answer for each in run.expected):
         return math.inf
-    return max((_gap(each, run.values[each.name], as_printed(answer[each.name])) for each in run.expected), default=0)
+    return max(
+        (_gap(each, run.values[each.name], as_printed(answer[each.name])) for each in run.expected),
+        default=0,
+    )
 
 
 def _gap(expected: Expectation, printed: str, other: str) -> float:
@@ -92,7 +108,11 @@ def _gap(expected: Expectation, printed: str, other: str) -> float:
         columns = expected.items, printed.split(), other.split()
         if len(set(map(len, columns))) == 1:
             return max(map(_gap, *columns), default=0)
-    if not isinstance(expected, Number) or read_number(other) is None or not Decimal(printed).is_finite():
+    if (
+        not isinstance(expected, Number)
+        or read_number(other) is None
+        or not Decimal(printed).is_finite()
+    ):
         return 0 if printed == other else math.inf
     blur = 0 if expected.exact else last_digit(Decimal(printed)) / 2
     if (gap := replace(expected, expected=other).error(printed) - blur) <= 0:

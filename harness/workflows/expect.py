@@ -80,19 +80,29 @@ def _update_metrics(update: Update, case: Case, answer: Case, digits: int) -> No
             changes[stored.name] = value = fresh and spelling(fresh, digits)
             was = f"published as {stored.expected}" if case.published else stored.expected
             gives = "no such metric" if value is None else value
-            update.differences.append(f"{case.name}: {stored.name} is {was}, and the reference gives {gives}")
+            update.differences.append(
+                f"{case.name}: {stored.name} is {was}, and the reference gives {gives}"
+            )
     if not case.published:
         for name, fresh in computed.items():
             changes[name] = spelling(fresh, digits)
-            update.additions.append(f"{case.name}: {name} is missing, and the reference gives {changes[name]}")
+            update.additions.append(
+                f"{case.name}: {name} is missing, and the reference gives {changes[name]}"
+            )
         update.edits |= {(case.name, "metrics", name): value for name, value in changes.items()}
         update.edits |= {(case.name, "output"): None} if case.transcript else {}
         update.values += len(changes)
 
 
 def _agrees(stored: Expectation, fresh: Expectation, published: bool) -> bool:
-    if isinstance(stored, Items) and isinstance(fresh, Items) and len(stored.items) == len(fresh.items):
-        return all(_agrees(*pair, published) for pair in zip(stored.items, fresh.items, strict=True))
+    if (
+        isinstance(stored, Items)
+        and isinstance(fresh, Items)
+        and len(stored.items) == len(fresh.items)
+    ):
+        return all(
+            _agrees(*pair, published) for pair in zip(stored.items, fresh.items, strict=True)
+        )
     if type(stored) is not type(fresh) or not stored.matches(fresh.expected):
         return False
     if published or not (isinstance(stored, Number) and isinstance(fresh, Number)):
@@ -110,8 +120,14 @@ def _update_transcript(update: Update, case: Case, text: str) -> None:
     problem, fresh = update.problem, read_lines(text)
     if case.transcript and case.transcript.path:
         path, stored = case.transcript.path, read_lines(case.transcript.text)
-        changed = [line for key, line in (fresh | stored).items() if not compare_lines(stored.get(key), fresh.get(key), problem.output).agrees]
-        update.differences += [f"{case.name}: {label(line, stored)} differs from the reference's" for line in changed]
+        changed = [
+            line
+            for key, line in (fresh | stored).items()
+            if not compare_lines(stored.get(key), fresh.get(key), problem.output).agrees
+        ]
+        update.differences += [
+            f"{case.name}: {label(line, stored)} differs from the reference's" for line in changed
+        ]
     else:
         path, changed = transcript_path(problem, case), list(fresh.values())
         update.additions.append(f"{case.name}: its output is not recorded")
@@ -125,7 +141,7 @@ def transcript_path(problem: Problem, case: Case) -> Path:
     """Beside the case's data."""
     folder = case.input.path.parent if case.input.path.is_absolute() else problem.data_folder
     if (path := folder / f"{problem.name}-{case.name}.out").exists():
-        hint = f"Name it as the case's `output`, or move it away."
+        hint = "Name it as the case's `output`, or move it away."
         raise UsageError(f"{display_path(path)} is in the way", hint)
     return path
 
@@ -143,10 +159,15 @@ def _update_table(update: Update, case: Case, answers: list[Case]) -> None:
         update.protected += len(wrong)
         for index in wrong[:30]:
             was, gives = (
-                ", ".join(row[rows.column(o.name)] or "" for o in held) if not row[rows.REFUSED] else "a refusal"
+                ", ".join(row[rows.column(o.name)] or "" for o in held)
+                if not row[rows.REFUSED]
+                else "a refusal"
                 for row in (stored.row(index, named=True), computed.row(index, named=True))
             )
-            update.differences.append(f"{rows.place(problem, part, stored.row(index, named=True))} has {was}, and the reference gives {gives}")
+            update.differences.append(
+                f"{rows.place(problem, part, stored.row(index, named=True))} has {was}, "
+                f"and the reference gives {gives}"
+            )
     if missing and not case.published:
         total = sum(part.input.rows for part in case.parts)
         update.additions.append(f"{case.name}: {count(total, 'row')} lack {', '.join(missing)}")
@@ -158,9 +179,18 @@ def _update_table(update: Update, case: Case, answers: list[Case]) -> None:
 
 def digits_stored(problem: Problem) -> int:
     """New values get as many significant digits as most of those beside them have."""
-    numbers = (each for case in problem.cases.values() for each in case.expected if isinstance(each, Number))
+    numbers = (
+        each
+        for case in problem.cases.values()
+        for each in case.expected
+        if isinstance(each, Number)
+    )
     values = (Decimal(each.expected) for each in numbers if not each.exact)
-    counts = sorted(len(value.as_tuple().digits) for value in values if value.is_finite() and 0 < abs(value) < 10)
+    counts = sorted(
+        len(value.as_tuple().digits)
+        for value in values
+        if value.is_finite() and 0 < abs(value) < 10
+    )
     usual = counts[len(counts) // 2] if counts else 0
     return min(usual, 15) if usual > 8 else LEAST_DIGITS
 

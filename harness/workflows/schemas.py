@@ -7,7 +7,12 @@ from pydantic import TypeAdapter
 from harness.model import Results
 from harness.model.spec import PortSpec, ProblemSpec, SuiteSpec
 
-SCHEMAS: dict[str, type] = {"conform": SuiteSpec, "port": PortSpec, "expected": ProblemSpec, "results": Results}
+SCHEMAS: dict[str, type] = {
+    "conform": SuiteSpec,
+    "port": PortSpec,
+    "expected": ProblemSpec,
+    "results": Results,
+}
 
 
 def schema_text(name: str) -> str:

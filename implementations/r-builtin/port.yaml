@@ -10,3 +10,4 @@ cases:
   - logistic-regression/reordered
   - logistic-regression/crowd
   - logistic-regression/offset
+  - logistic-regression/lacking

@@ -21,6 +21,7 @@ def test_init_run_and_pytest_work_in_an_empty_folder(tmp_path, toy, source):
     shutil.copytree(
         ROOT / "harness", copy / "harness", ignore=shutil.ignore_patterns("__pycache__")
     )
+    shutil.copytree(ROOT / "implementations", copy / "implementations")
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, copy)
     call(sys.executable, "-m", "venv", tools.parent)

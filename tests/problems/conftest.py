@@ -1,9 +1,9 @@
 import pytest
 
-from harness.suite.loader import load_problems
+from harness.suite.loader import load_suite
 from tests.support import ROOT
 
 
 @pytest.fixture(scope="session")
 def problems():
-    return load_problems(ROOT)
+    return load_suite(ROOT).problems

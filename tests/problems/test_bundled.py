@@ -27,7 +27,7 @@ def test_make_data_draws_exactly_the_cases(name, problems, tmp_path):
 def test_every_mistake_returns_every_metric(name, problems):
     # The audit would count a missing metric, or a crash, as a catch.
     oracle = reference_of(problems[name])
-    for case in problems[name].cases.values():
+    for case in (case for case in problems[name].cases.values() if not case.fails):
         names = [metric.name for metric in case.expected]
         for mistake in oracle.mistakes:
             answer = oracle.mistaken(mistake, case.input) or {}

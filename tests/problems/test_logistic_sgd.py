@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.model.inputs import Input
+from harness.model import Case, Input
 from harness.oracle.reference import UnstableError, reference_of
 from harness.reference import Data
 from harness.suite.problems import read_input
@@ -48,10 +48,9 @@ def test_a_row_tuned_to_a_tie_is_refused_as_unstable(problems, score):
     rest = answer["weight_michigan"] + answer["weight_liberal"] + answer["bias"]
     income = 100000 * (score - rest) / answer["weight_income"]
     row = f"F,0,michigan,{income:.15f},liberal,test\n"
-    with pytest.raises(UnstableError, match="test_accuracy"):
-        reference_of(problems[NAME]).expected(
-            Input.of(Path("tie.csv"), "case.csv", content + row.encode())
-        )
+    given = Input.of(Path("tie.csv"), "case.csv", content + row.encode())
+    (answer,) = reference_of(problems[NAME]).answers([Case("tie", given, ())])
+    assert isinstance(answer, UnstableError)
 
 
 def test_the_audit_catches_every_mistake():

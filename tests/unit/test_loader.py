@@ -44,7 +44,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (EXPECTED, CASE + "    metrcs: {}\n", ["expected.yaml:6", "'metrics'?"]),
         (EXPECTED, CASE + "      x: {valeu: 1}\n", ["expected.yaml:6", "'value'?"]),
         (EXPECTED, CASE + "      x: 0,75\n", ["expected.yaml:6", "not a number"]),
-        (EXPECTED, CASE + "      x: .nan\n", ["expected.yaml:6", "not a number"]),
+        (EXPECTED, CASE + "      x: none\n", ["expected.yaml:6", "not a number"]),
         (EXPECTED, CASE + "      log loss: 1\n", ["expected.yaml:6", "not one word"]),
         (EXPECTED, CASE + "      x: {value: 3, tolerance: {absolute: 1}}\n", ["Write 3.0"]),
         (EXPECTED, CASE.replace("first", "frist"), ["expected.yaml:3", "'first.txt'?"]),

@@ -1,4 +1,5 @@
 import threading
+from contextlib import nullcontext
 
 import pytest
 
@@ -18,14 +19,11 @@ class Recorder:
 
     def session(self, port):
         self.sessions.append(port.name)
-        return self
+        return nullcontext(self)
 
     def run(self, job):
         self.action()
         return Outcome()
-
-    def close(self):
-        pass
 
 
 @pytest.fixture

@@ -20,11 +20,11 @@ from typing import IO
 from docker.errors import APIError, NotFound
 from docker.types import LogConfig, Ulimit
 
-from harness.model import OUTPUT_LIMIT, Ending, Outcome, Stage
+from harness.model import Ending, Outcome, Stage
 from harness.model.spec import PortSpec
 from harness.runtime.docker import owners
-from harness.runtime.interface import Command
 from harness.runtime.docker.engine import Api, engine_failed
+from harness.runtime.interface import Command
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
 USER = "65534:65534"
@@ -121,9 +121,7 @@ class Container:
             if not isinstance(error, NotFound) and "in progress" not in str(error.explanation):
                 raise
 
-    def step(
-        self, command: Command, payload: Iterable[bytes], sink: IO[bytes] | None
-    ) -> Outcome:
+    def step(self, command: Command, payload: Iterable[bytes], sink: IO[bytes] | None) -> Outcome:
         """Runs one line of the driver. Unless it ends by itself, the container is spent."""
         token = secrets.token_hex(16).encode()
         outputs = (bytearray(), bytearray())

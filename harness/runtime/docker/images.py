@@ -82,9 +82,10 @@ class Images:
                 self._progress.activity(subject, f"pulling {parent}")
                 self._pull(parent, first_answer=60)
         name = self.name(image)
-        if isinstance(image, Recipe) and isinstance(image.parent, Recipe) and not self.find(name):
-            if isinstance(failure := self.ensure(image.parent, subject), Outcome):
-                return failure
+        below = image.parent if isinstance(image, Recipe) else None
+        is_needed = isinstance(below, Recipe) and not self.find(name)
+        if below and is_needed and isinstance(failure := self.ensure(below, subject), Outcome):
+            return failure
         with self._locked(name if isinstance(image, str) else _first_step(image), subject):
             if found := self.find(name):
                 return found

@@ -43,7 +43,9 @@ class DockerRuntime:
 
     def _ensure(self, target: Target) -> str:
         with self._locks[target]:
-            found = self._found[target] = self._found[target] or self._images.ensure(target.toolchain, target.name)
+            found = self._found[target] = self._found[target] or self._images.ensure(
+                target.toolchain, target.name
+            )
         if isinstance(found, Outcome):
             raise CannotRunError(found)
         return found

@@ -8,12 +8,12 @@ from typing import IO
 
 from harness.model import Ending, Input, Outcome, Stage
 from harness.model.spec import PortSpec
+from harness.model.target import FETCHED
 from harness.runtime.cache import Blob
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_failed, engine_faults
 from harness.runtime.docker.pool import ContainerPool
 from harness.runtime.interface import CannotRunError, Command
-from harness.model.target import FETCHED
 
 _TOOLS = "sh, head, mkdir, rm, tail and tar"
 # Up to this size, the driver reads a file itself sooner than it could start `head`.
@@ -60,7 +60,9 @@ class DockerSandbox:
         exports = "".join(f"export {name}={quote(value)};" for name, value in command.env.items())
         launch = "launch_and_leave" if command.stage is Stage.SETUP else "launch_and_sweep"
         settings = f"exports={quote(exports)} input={quote(command.stdin)}"
-        return self._send(replace(command, text=f"{settings}; {launch} {program_words(command.text)}"))
+        return self._send(
+            replace(command, text=f"{settings}; {launch} {program_words(command.text)}")
+        )
 
     def deliver(self, given: Input) -> str | None:
         if self.container is None:
@@ -87,11 +89,19 @@ class DockerSandbox:
         if self.container:
             self._pool.remove_later(self.container)
 
-    def _step(self, script: str, limit: float = 120, payload: Iterable[bytes] = (), sink: IO[bytes] | None = None) -> Outcome:
+    def _step(
+        self,
+        script: str,
+        limit: float = 120,
+        payload: Iterable[bytes] = (),
+        sink: IO[bytes] | None = None,
+    ) -> Outcome:
         return self._send(Command(script, Stage.IMAGE, limit), payload, sink)
 
     @engine_faults()
-    def _send(self, command: Command, payload: Iterable[bytes] = (), sink: IO[bytes] | None = None) -> Outcome:
+    def _send(
+        self, command: Command, payload: Iterable[bytes] = (), sink: IO[bytes] | None = None
+    ) -> Outcome:
         assert self.container
         self._is_new = False
         outcome = self.container.step(command, payload, sink)

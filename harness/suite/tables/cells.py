@@ -30,7 +30,9 @@ class Cell(NamedTuple):
 
     def error(self, problem: str, hint: str) -> DataError:
         what = f"'{clip(self.text, 40)}'" if self.text else "the cell"
-        return DataError(f"row {self.row}, column '{self.column}': {what} {problem}", hint, self.row)
+        return DataError(
+            f"row {self.row}, column '{self.column}': {what} {problem}", hint, self.row
+        )
 
 
 def plain_columns(

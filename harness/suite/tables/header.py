@@ -3,17 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
-from harness.model.spec import ColumnSpec, TableSpec
-from harness.suite.tables.cells import Cell, could_be, is_free_text, plain_columns
+from harness.model.spec import ColumnSpec
+from harness.suite.tables.cells import could_be, is_free_text
 from harness.support.errors import DataError
-from harness.support.text import clip, count, listing, nearest
+from harness.support.text import clip, listing, nearest
 
 SEPARATORS = ",;\t| "
 HEADER_WITHIN = 100
@@ -212,7 +212,9 @@ def _no_header(text: str, columns: Columns, starts: Mapping[str, list[Row]]) -> 
         message = "this is not UTF-8 text; it may be UTF-16 or a workbook"
         return DataError(message, "Save it as 'CSV UTF-8'.")
     wanted = {heading_key(name): name for name in columns}
-    every = (set(heading_keys(row, separator)) for separator, rows in starts.items() for row in rows)
+    every = (
+        set(heading_keys(row, separator)) for separator, rows in starts.items() for row in rows
+    )
     best = max(every, key=lambda keys: len(wanted.keys() & keys), default=set())
     hint = f"The header must name the columns {listing(columns)}, in any order."
     missing = next(key for key in wanted if key not in best)
@@ -221,5 +223,3 @@ def _no_header(text: str, columns: Columns, starts: Mapping[str, list[Row]]) -> 
     elif not wanted.keys() & best:
         return DataError("there is no header row" if text.strip() else "the file is empty", hint)
     return DataError(f"the column '{wanted[missing]}' is missing", hint)
-
-

@@ -1,21 +1,24 @@
 """Reads a declared table, and writes the one plain form that ports receive."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, islice
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from harness.model.spec import ColumnSpec, TableSpec
+from harness.model.spec import TableSpec
 from harness.suite.tables.cells import Cell, could_be, is_free_text, plain_columns
+from harness.suite.tables.header import (
+    COMMENT,
+    HASHES,
+    RULE,
+    Header,
+    Row,
+    find_header,
+    heading_keys,
+    read_rows,
+    split_cells,
+)
 from harness.support.errors import DataError
-from harness.support.text import clip, count, listing, nearest
-
-from harness.suite.tables.header import COMMENT, HASHES, RULE, Header, Row, find_header, heading_keys, read_rows, split_cells
+from harness.support.text import count
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 

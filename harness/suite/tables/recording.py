@@ -16,7 +16,10 @@ def add_outputs(problem: Problem, case: Case, answers: Sequence[Case]) -> None:
     additions = _cells(problem, missing, answers, separator)
     line, cells = (layout.header_line, missing) if layout.header_line else next(additions)
     path = case.input.path
-    with path.open(encoding="utf-8", errors="surrogateescape", newline="") as old, replacing(path) as new:
+    with (
+        path.open(encoding="utf-8", errors="surrogateescape", newline="") as old,
+        replacing(path) as new,
+    ):
         number = 0
         for text in old:
             if (number := number + 1) == line:
@@ -25,22 +28,37 @@ def add_outputs(problem: Problem, case: Case, answers: Sequence[Case]) -> None:
                 body = text.rstrip("\r\n")
                 ending, spare = text[len(body) :], len(present) - layout.width
                 body = body.rsplit(layout.separator, spare)[0] if spare > 0 else body
-                text = separator.join([body, *["" if separator != " " else "_"] * -spare, *cells]) + ending
+                text = (
+                    separator.join([body, *["" if separator != " " else "_"] * -spare, *cells])
+                    + ending
+                )
                 line, cells = next(additions, (0, []))
             new.write(text.encode("utf-8", "surrogateescape"))
 
 
-def _cells(problem: Problem, names: list[str], answers: Sequence[Case], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _cells(
+    problem: Problem, names: list[str], answers: Sequence[Case], separator: str
+) -> Iterator[tuple[int, list[str]]]:
     first = next(iter(problem.outputs))
     refusal = [problem.refusal if name == first else "" for name in names]
     for answer in answers:
-        for line, refused, *values in rows_of(answer).select(LINE, REFUSED, *map(column, names)).iter_rows():
+        for line, refused, *values in (
+            rows_of(answer).select(LINE, REFUSED, *map(column, names)).iter_rows()
+        ):
             cells = refusal if refused else values
             if separator == ";":  # there, a point may part the thousands
-                cells = [cell.replace(".", ",") if problem.outputs[name].is_numeric else cell for name, cell in zip(names, cells, strict=True)]
+                cells = [
+                    cell.replace(".", ",") if problem.outputs[name].is_numeric else cell
+                    for name, cell in zip(names, cells, strict=True)
+                ]
             yield line, [quoted(cell, separator) for cell in cells]
 
 
 def quoted(cell: str, separator: str) -> str:
-    plain = separator not in cell and '"' not in cell and cell == cell.strip() and not cell.startswith("#")
+    plain = (
+        separator not in cell
+        and '"' not in cell
+        and cell == cell.strip()
+        and not cell.startswith("#")
+    )
     return cell if plain and (cell or separator != " ") else '"' + cell.replace('"', '""') + '"'

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
+from functools import partial
 
 import polars as pl
 
@@ -37,7 +38,7 @@ class CellReader:
         for name in names:
             spec = self._specs[name]
             if spec.words:
-                rows = _mapped(rows, name, lambda cell, words=spec.words: declared_word(cell, words))  # type: ignore[misc]
+                rows = _mapped(rows, name, partial(declared_word, words=spec.words))
             elif spec.type == "boolean":
                 rows = _mapped(rows, name, truth)
             elif spec.is_numeric:
@@ -60,11 +61,21 @@ class CellReader:
         shared = set(".,").intersection(*marks.values())
         for name, cells in samples.items():
             known = self._marks.get(name)
-            mark = known if known in marks[name] else decimal_mark(cells, shared or marks[name], self._separator)
+            mark = (
+                known
+                if known in marks[name]
+                else decimal_mark(cells, shared or marks[name], self._separator)
+            )
             if self._marks.setdefault(name, mark) != mark:
-                raise cells[0].error("has another decimal mark than the rows above", "Use one mark.")
+                raise cells[0].error(
+                    "has another decimal mark than the rows above", "Use one mark."
+                )
             text = pl.col(name)
-            plain = text.str.replace("−", "-").str.replace_all(rf"[^0-9eE+\-{mark}]", "").str.replace(",", ".")
+            plain = (
+                text.str.replace("−", "-")
+                .str.replace_all(rf"[^0-9eE+\-{mark}]", "")
+                .str.replace(",", ".")
+            )
             is_number = text.str.contains(f"^(?:{BY_DECIMAL_MARK[mark].pattern})$")
             rows = rows.with_columns(pl.when(is_number).then(plain).otherwise(text).alias(name))
         return rows
@@ -81,10 +92,14 @@ def _first(rows: pl.DataFrame, name: str, which: pl.Series, refused: bool = Fals
     return _cells(rows[found[0]], name, pl.Series([True]), True)[0] if len(found) else None
 
 
-def _mapped(rows: pl.DataFrame, name: str, read: Callable[[Cell], str], which: pl.Series | None = None) -> pl.DataFrame:
+def _mapped(
+    rows: pl.DataFrame, name: str, read: Callable[[Cell], str], which: pl.Series | None = None
+) -> pl.DataFrame:
     """Reads each distinct text once."""
     chosen = rows.filter(~rows[REFUSED] if which is None else which & ~rows[REFUSED])
-    plain = {cell.text: read(cell) for cell in _cells(chosen, name, chosen[name].is_first_distinct())}
+    plain = {
+        cell.text: read(cell) for cell in _cells(chosen, name, chosen[name].is_first_distinct())
+    }
     return rows.with_columns(pl.col(name).replace(plain)) if plain else rows
 
 
@@ -118,4 +133,6 @@ def _check_text(rows: pl.DataFrame, name: str) -> None:
     if cell := _first(rows, name, rows[name].str.contains("\ufffd")):
         raise cell.error("is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
     if cell := _first(rows, name, rows[name].str.contains("[\t\n]"), refused=True):
-        raise cell.error("holds a tab or a line break", "A row is one line, parted by tabs; escape it.")
+        raise cell.error(
+            "holds a tab or a line break", "A row is one line, parted by tabs; escape it."
+        )

@@ -11,7 +11,7 @@ import polars as pl
 from harness.model import Case, Problem
 from harness.model.rows import LINE, MAX_ROWS, REFUSED, column, make_batch
 from harness.model.spec import ColumnSpec
-from harness.suite.tables.header import RULE, SEPARATORS, find_header, heading_key, read_rows
+from harness.suite.tables.header import RULE, find_header, heading_key
 from harness.suite.tables.vector_cells import CellReader
 from harness.support.errors import DataError
 from harness.support.text import count, nearest, size
@@ -95,7 +95,9 @@ def _without_header(start: str, columns: tuple[str, ...]) -> Layout:
 
     # Commas last but for spaces: between the others they may be decimal marks.
     separator = max("\t;|, ", key=fit) if len(columns) > 1 else "\t"
-    first = {heading_key(cell) for cell in split_row(rows[0][1], separator) or ()} if rows else set()
+    first = (
+        {heading_key(cell) for cell in split_row(rows[0][1], separator) or ()} if rows else set()
+    )
     has_header = bool(rows) and first >= set(map(heading_key, positions))
     return Layout(separator, rows[0][0] if has_header else 0, len(columns), positions)
 
@@ -142,7 +144,9 @@ def _split_quoted(text: str, first: int, separator: str, file: IO[str]) -> tuple
             while (cells := split_row(line, separator)) is None:
                 more = next(lines, None)
                 if (more is None and not (more := file.readline(MAX_LINE))) or len(line) > 2**16:
-                    raise DataError("a quote is never closed", 'Close it, or write "" for one.', number)
+                    raise DataError(
+                        "a quote is never closed", 'Close it, or write "" for one.', number
+                    )
                 line += "\n" + more.removesuffix("\n")
             if any(cells) or ('"' in line and len(cells) == 1):
                 numbers.append(number)
@@ -157,7 +161,9 @@ def split_row(line: str, separator: str) -> list[str] | None:
     gap = r"[ \t]+" if separator == " " else f" *{re.escape(separator)} *"
     if '"' not in line:
         return re.split(gap, line.strip(" \t" if separator == " " else " "))
-    cell = re.compile(rf'"((?:[^"]|"")*+)"(?: *$|({gap}))|("(?:[^"]|"")*+$)|(.*?)(?: *$|({gap}))', re.DOTALL)
+    cell = re.compile(
+        rf'"((?:[^"]|"")*+)"(?: *$|({gap}))|("(?:[^"]|"")*+$)|(.*?)(?: *$|({gap}))', re.DOTALL
+    )
     cells, at = [], len(line) - len(line.lstrip(" "))
     while match := cell.match(line, at):
         if match[3] is not None:
@@ -192,6 +198,8 @@ def _named(rows: pl.DataFrame, problem: Problem, layout: Layout) -> pl.DataFrame
         beyond = cells.list.slice(layout.width).list.join("") != ""
         if len(odd := rows.filter((pl.col(_WIDTH) < needed) | beyond)):
             message = f"the row has {count(odd[_WIDTH][0], 'cell')}, not {layout.width}"
-            hint = f"Fill in a missing cell, or put quotes around one that holds {layout.separator!r}."
+            hint = (
+                f"Fill in a missing cell, or put quotes around one that holds {layout.separator!r}."
+            )
             raise DataError(message, hint, odd[LINE][0])
     return rows.select(LINE, REFUSED, **picked)

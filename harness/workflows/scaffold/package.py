@@ -9,6 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 import harness
+from harness.suite.toolchains import STOCK
 from harness.support.files import File
 
 DISTRIBUTION = "conform-harness"
@@ -29,8 +30,9 @@ def own_wheel() -> File:
     package, installed = Path(harness.__file__).parent, metadata.distribution(DISTRIBUTION)
     stem = f"conform_harness-{installed.version}"
     files = {
-        path.relative_to(package.parent).as_posix(): path.read_bytes()
-        for path in sorted(package.rglob("*"))
+        f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for name, folder in (("harness", package), ("harness/stock", STOCK))
+        for path in sorted(folder.rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts
     }
     files["pytest_conform.py"] = files["harness/plugin/entry.py"]

@@ -14,7 +14,7 @@ name: "@PORT@"
 # Compiles the program, once. Leave it out for an interpreter.
 # build: COMPILER main.EXT -o main
 
-# Runs one case. {data} becomes the path of its file.
+# Runs one case. {data} becomes the path of its file; without it, the file is standard input.
 run: sh main.sh {data}
 
 # Seconds for one case, if the largest input needs more than 60.

@@ -1,0 +1,130 @@
+"""conform fuzz"""
+
+import secrets
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.cli.outputs import claim
+from harness.model import Case, Input, Suite
+from harness.plan.jobs import Plan, choose, select
+from harness.report.tables import show_results
+from harness.report.terminal import Terminal
+from harness.runtime.interface import Options
+from harness.suite.loader import load_suite
+from harness.support.errors import Exit, UsageError
+from harness.support.files import write_whole
+from harness.support.text import listing
+from harness.workflows.check import open_checker
+from harness.workflows.fuzz.drawing import Drawer
+from harness.workflows.fuzz.fuzzer import FILES, MAX_FILES, MAX_ROWS, ROWS, Fuzzer
+
+
+@click.command("fuzz")
+@options.ports
+@options.problems
+@click.option("--seed", type=int, help="Draw the same data as the run that printed this seed.")
+@click.option(
+    "--count",
+    "number",
+    type=click.IntRange(1, MAX_ROWS),
+    metavar="N",
+    help=f"How many inputs to draw for each problem. By default {ROWS:,} rows, or {FILES} files.",
+)
+@click.option(
+    "--time",
+    "budget",
+    callback=options.duration,
+    metavar="SECONDS",
+    help="Draw until this time is up, such as 30 or 5m.",
+)
+@click.option("--keep", is_flag=True, help="Add each shrunk failure to the suite as a case.")
+@options.suite
+@options.runtime
+@options.jobs
+@options.timeout
+@options.json_file
+def fuzz_command(
+    ports: tuple[str, ...],
+    problems: tuple[str, ...],
+    seed: int | None,
+    number: int | None,
+    budget: float | None,
+    keep: bool,
+    suite: Path | None,
+    runtime: str,
+    workers: int,
+    timeout: float | None,
+    json_file: Path | None,
+) -> Exit:
+    """Check ports on fresh data.
+
+    Against the problem's reference, or with none, against each other.
+    """
+    claim({"--json": json_file}, [], suite)
+    began, terminal, loaded = time.monotonic(), Terminal(), load_suite(suite, need_metrics=False)
+    plan = _plan(loaded, ports, problems)
+    if (number or 0) > MAX_FILES and (
+        files := [job.problem.name for job in plan.jobs if not job.problem.inputs]
+    ):
+        raise UsageError(
+            f"{files[0]} takes files, of which {MAX_FILES:,} are the most",
+            "Lower --count, or add --problem.",
+        )
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    terminal.line(f"seed {seed}")
+    if unreferenced := list(
+        dict.fromkeys(job.problem.name for job in plan.jobs if not job.problem.reference)
+    ):
+        terminal.line(
+            f"With no reference for {listing(unreferenced)}, "
+            "what most ports answer is expected; in a tie, the first's."
+        )
+    with (
+        terminal.progress() as progress,
+        open_checker(loaded, runtime, Options(workers, timeout, reuse=False), progress) as checker,
+    ):
+        fuzzer = Fuzzer(checker, seed, number, budget, keep)
+        results = fuzzer.run(plan)
+    if json_file:
+        write_whole(json_file, results.to_json())
+    show_results(terminal, results, time.monotonic() - began)
+    counts = set(fuzzer.drawn.values())
+    again = (
+        [f" --count {counts.pop()}"]
+        if len(counts) == 1
+        else [f" --problem {name} --count {n}" for name, n in fuzzer.drawn.items()]
+    )
+    terminal.line((f"Draw the same data again with --seed {seed}{', or'.join(again)}", "dim"))
+    return results.exit()
+
+
+def _plan(suite: Suite, ports: tuple[str, ...], names: tuple[str, ...]) -> Plan:
+    """What cannot be fuzzed is left out, unless it was named."""
+    chosen = choose("problem", names, suite.problems)
+    barren = [problem.name for problem in chosen if not Drawer(problem, 0).can_draw]
+    if barren and (names or len(barren) == len(chosen)):
+        hint = "Declare its `inputs` or its `table`, or define `generate` in a reference.py."
+        raise UsageError(f"there is nothing to draw inputs for {barren[0]} from", hint)
+    any_case = Case("fuzz", Input.of(Path(), "case", b""), (), stored=False)
+    plan = select(suite, ports, [(p, any_case) for p in chosen if p.name not in barren], names)
+    takers = Counter(job.problem for job in plan.jobs)
+    alone = [
+        problem.name for problem, number in takers.items() if number == 1 and not problem.reference
+    ]
+    jobs = [job for job in plan.jobs if job.problem.name not in alone]
+    if alone and (names or not jobs or set(ports) - {job.target.name for job in jobs}):
+        raise UsageError(
+            f"{alone[0]} has no reference, and only one port to compare",
+            "Name a `reference`, or choose two ports.",
+        )
+    reasons = {
+        "for want of anything to draw from": barren,
+        "for want of a reference or a second port": alone,
+    }
+    left_out = (f"{listing(some)}, {why}" for why, some in reasons.items() if some)
+    return replace(plan, jobs=jobs, left_out=(*plan.left_out, *left_out))

@@ -1,0 +1,48 @@
+"""Turns a port's `dependencies` into a layer on top of its toolchain."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from harness.model import Recipe
+from harness.model.spec import PortSpec
+from harness.model.target import FETCHED
+from harness.suite.recipes import FROM_BASE
+from harness.support.files import File
+
+# A container's /tmp hides the image's, so what was fetched there is set aside, to be copied back.
+# It is dated before the sources, so that no build tool takes it for built from them.
+_SET_ASIDE = f"""
+mkdir -p {FETCHED}/tmp {FETCHED}/nonexistent
+find /tmp/work ! -name '*.py' -exec touch -h -t 199901010000 {{}} +
+find /tmp -mindepth 1 -maxdepth 1 -exec mv {{}} {FETCHED}/tmp \\;
+find /root -mindepth 1 -maxdepth 1 -newer /.before -exec mv {{}} {FETCHED}/nonexistent \\;
+chmod -R a+rX,u+w {FETCHED} && rm /.before
+"""
+_FETCHING_ENV = {
+    "HOME": "/tmp",
+    "LANG": "C.UTF-8",
+    "PIP_BREAK_SYSTEM_PACKAGES": "1",
+    "PIP_NO_CACHE_DIR": "1",
+    "PIP_ROOT_USER_ACTION": "ignore",
+}
+
+
+def with_dependencies(
+    toolchain: Recipe | str, spec: PortSpec, files: tuple[File, ...], path: Path
+) -> Recipe | str:
+    if (needs := spec.dependencies) is None or not (needs.apt or needs.run):
+        return toolchain
+    packages = [*needs.apt, "ca-certificates"] if needs.run else needs.apt
+    install = f"apt-get install -y --no-install-recommends {shlex.join(packages)}"
+    steps = ["USER 0", f"RUN apt-get update && {install} && rm -rf /var/lib/apt/lists/*"]
+    if needs.run:
+        env = [f"{name}={value}" for name, value in (_FETCHING_ENV | spec.env).items()]
+        fetch = shlex.join(["env", *env, "sh", "-ec", needs.run])
+        script = f"touch /.before; mkdir -p /tmp/work; cd /tmp/work; {fetch}; cd /{_SET_ASIDE}"
+        steps += ["COPY files/ /tmp/work/"] if files else []
+        steps.append(f"RUN {json.dumps(['sh', '-ec', script])}")
+    dockerfile = File("Dockerfile", (FROM_BASE + "\n".join(steps) + "\n").encode())
+    context = (replace(file, path=f"files/{file.path}") for file in files)
+    return Recipe(path, (dockerfile, *context), parent=toolchain)

@@ -1,0 +1,1 @@
+"""Checks ports on fresh data: drawing it, shrinking what fails, and keeping that as a case."""

@@ -1,0 +1,76 @@
+"""conform new: the skeleton of a port."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from harness.model import Suite, Target
+from harness.model.spec import SuiteSpec
+from harness.suite.document import Document
+from harness.suite.editing import edited
+from harness.suite.loader import PORTS, SUITE_FILE
+from harness.suite.toolchains import stock_languages
+from harness.support.errors import UsageError
+from harness.support.files import File, display_path, write_whole
+from harness.workflows.scaffold.files import template, write_new
+
+
+def new_port(suite: Suite, name: str, problems: list[str], existing: Target | None) -> list[Path]:
+    """A port that exists gains copies of its first program, which its commands already suit."""
+    folder, files = suite.root / PORTS / name, list[File]()
+    for problem in problems:
+        if (folder / problem).exists():
+            hint = "Choose another name, or add another problem to it with --problem."
+            raise UsageError(f"{display_path(folder / problem)} already exists", hint)
+        skeleton = {file.path: file for file in template("port", PORT=name, PROBLEM=problem)}
+        program, settings = [skeleton["main.sh"]], [skeleton["Dockerfile"], skeleton["port.yaml"]]
+        if existing:
+            program, settings = list(next(iter(existing.programs.values())).files), []
+        elif name in stock_languages():
+            program = [File(main_file(name), b"")]
+            keys = {"toolchain": name, **stock_commands(name, program[0].path)}
+            text = "# yaml-language-server: $schema=../../schemas/port.json\n" + as_yaml(keys)
+            settings = [File("port.yaml", text.encode())]
+        files += [replace(f, path=f"{problem}/{f.path}") for f in (*program, skeleton["notes.md"])]
+    return write_new(folder, [*settings, *files])
+
+
+def add_port(suite: Suite, name: str) -> list[Path]:
+    """In conform.yaml, with an empty adapter."""
+    if name in suite.port_names:
+        raise UsageError(f"there is a port '{name}' already", "Choose another name.")
+    source = f"conformance/{main_file(name) if name in stock_languages() else name + '.sh'}"
+    keys = (
+        {"toolchain": name, **stock_commands(name, source)}
+        if name in stock_languages()
+        else {"run": f"sh {source}"}
+    )
+    document = Document.read(suite.root / SUITE_FILE)
+    text = edited(document, {("ports", name): {"sources": [source], **keys}}, SuiteSpec)
+    written = write_new(suite.root, [File(source, b"")])
+    write_whole(document.path, text)
+    return [*written, document.path]
+
+
+def main_file(language: str) -> str:
+    return f"{'Main' if language == 'java' else 'main'}{stock_languages()[language].suffixes[0]}"
+
+
+def stock_commands(language: str, source: str) -> dict[str, str]:
+    commands = stock_languages()[language].model_dump(exclude={"suffixes"}, exclude_none=True)
+    return {
+        key: command.replace("{source}", shlex.quote(source)) for key, command in commands.items()
+    }
+
+
+def as_yaml(keys: dict[str, str], indent: str = "") -> str:
+    lines = []
+    for key, value in keys.items():
+        if "\n" in value.strip():
+            lines += [f"{key}: |", *(f"  {line}" for line in value.splitlines())]
+        else:
+            is_plain = value[0].isalnum() or value.startswith("./")
+            plain = is_plain and ": " not in value and " #" not in value
+            lines.append(f"{key}: {value.strip() if plain else json.dumps(value.strip())}")
+    return "".join(f"{indent}{line}\n" for line in lines)
