@@ -86,7 +86,9 @@ def fuzz_command(
         )
     with (
         terminal.progress() as progress,
-        open_checker(loaded, runtime, Options(workers, timeout, reuse=False), progress) as checker,
+        open_checker(
+            loaded, runtime, Options(workers, timeout, reuse=False, max_faults=20), progress
+        ) as checker,
     ):
         fuzzer = Fuzzer(checker, seed, number, budget, keep)
         results = fuzzer.run(plan)

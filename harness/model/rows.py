@@ -5,7 +5,9 @@ expected or actual, are further columns of text, one an output, and `REFUSED`.
 """
 
 import io
+import signal
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -25,6 +27,10 @@ from harness.support.files import spool
 LINE, REFUSED, PRINTED, UNREADABLE = "the line", "is refused", "was printed", "is unreadable"
 MAX_ROWS = 50_000_000
 _WRONG_ROWS = 1000
+
+# Importing polars puts in a handler under which Ctrl-C no longer ends a wait. This takes it out.
+with suppress(ValueError, TypeError):  # not on the main thread
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
 
 
 def column(output: str) -> str:

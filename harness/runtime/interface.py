@@ -16,6 +16,8 @@ class Options:
     reuse: bool = True
     """Whether stored outcomes may stand in for running."""
     output_limit: int = OUTPUT_LIMIT
+    max_faults: int = 1000
+    """How many rows of a batch may crash before the rest is given up."""
 
     def time_limit(self, target: Target, stage: Stage) -> float:
         case = self.timeout or target.spec.timeout

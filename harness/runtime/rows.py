@@ -8,8 +8,7 @@ from harness.model import Ending, Input, Outcome
 from harness.model.outcome import REFUSAL
 from harness.support.text import count, tail
 
-# Past any of these, the rest of a table is not run, and fails.
-MAX_FAULTS = 1000
+# Past any of these, or a limit on all faults, the rest of a table is not run, and fails.
 MAX_HANGS = 10
 MAX_FAULTS_FROM_THE_START = 50
 MAX_HANGS_FROM_THE_START = 3
@@ -20,7 +19,7 @@ Run = Callable[[Input, float], Outcome]
 """Takes the share of the time limit to allow."""
 
 
-def run_rows(given: Input, separator: str | None, run: Run) -> Outcome:
+def run_rows(given: Input, separator: str | None, run: Run, max_faults: int) -> Outcome:
     """The outcome has exactly one line for each row."""
     if separator:
         content = given.read().replace(b"\t", separator.encode())
@@ -28,7 +27,7 @@ def run_rows(given: Input, separator: str | None, run: Run) -> Outcome:
     whole = run(given, 1)
     if (lines := _answers(whole, given.rows)) is not None:
         return replace(whole, code=0, stdout=lines)
-    return _Search(given, run).finish(whole)
+    return _Search(given, run, max_faults).finish(whole)
 
 
 def _answers(outcome: Outcome, rows: int) -> str | None:
@@ -48,8 +47,10 @@ def _answers(outcome: Outcome, rows: int) -> str | None:
 class _Search:
     """Runs ever fewer rows where something goes wrong, and ever more where nothing does."""
 
-    def __init__(self, given: Input, run: Run) -> None:
-        self._given, self._run = given, run
+    def __init__(self, given: Input, run: Run, max_faults: int) -> None:
+        self._given, self._run, self._max_faults = given, run, max_faults
+        self._buffers = False
+        """Whether the program has been seen to lose lines when it fails."""
         self._rows = given.read().split(b"\n")[:-1]
         self._printed: list[str] = []
         self._faults: dict[int, Outcome] = {}
@@ -57,9 +58,12 @@ class _Search:
 
     def finish(self, failure: Outcome) -> Outcome:
         self._narrow(len(self._rows), failure)
-        size = 1
+        size = 0
         while self._done < len(self._rows) and not self._is_hopeless():
-            size = size * 4 if self._take(min(size, len(self._rows) - self._done)) else 1
+            size = size or max(
+                1, self._done // max(1, len(self._faults)) // 2
+            )  # half the way to the next
+            size = size * 4 if self._take(min(size, len(self._rows) - self._done)) else 0
         rest = len(self._rows) - self._done
         stdout = "".join(self._printed) + "\n" * rest
         return Outcome(
@@ -89,7 +93,11 @@ class _Search:
         printed = 0 if failure.succeeded else failure.stdout.count("\n")
         if 0 < printed < size and not self._take(printed):
             return False
-        step = size // 2 if failure.succeeded else 1
+        if not (failure.succeeded or self._buffers or self._take(1)):
+            return False
+        self._buffers |= not failure.succeeded
+        # A buffer holds some hundreds of lines, so the row is not far.
+        step = size if failure.succeeded else 512
         while self._done < end:
             if not self._take(max(1, min(step, (end - self._done) // 2))):
                 return False
@@ -112,7 +120,7 @@ class _Search:
             return (
                 self._done >= MAX_FAULTS_FROM_THE_START or self._hangs >= MAX_HANGS_FROM_THE_START
             )
-        return len(self._faults) >= MAX_FAULTS or self._hangs >= MAX_HANGS
+        return len(self._faults) >= self._max_faults or self._hangs >= MAX_HANGS
 
 
 def _described(failure: Outcome, rows: int) -> Outcome:

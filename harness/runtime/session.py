@@ -38,7 +38,12 @@ class Session:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
                 return Outcome(stdout="\n" * given.rows, rows_not_run=given.rows)
-            outcome = run_rows(given, self.target.spec.separator, partial(self._run, problem))
+            outcome = run_rows(
+                given,
+                self.target.spec.separator,
+                partial(self._run, problem),
+                self._options.max_faults,
+            )
             if outcome.rows_not_run:
                 self._builds.given_up.add(job.key)
             return outcome

@@ -40,7 +40,7 @@ def count(number: int, noun: str) -> str:
 
 
 def digits_text(digits: float) -> str:
-    return "every digit" if digits >= 17 else f"{digits:g} digits"
+    return "every digit" if digits >= 17 else f"{digits:g} {'digit' if digits == 1 else 'digits'}"
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from harness.model.numbers import read_number
-from harness.model.rows import LINE, REFUSED
+from harness.model.rows import LINE, REFUSED, column
 from harness.model.spec import ColumnSpec
 from harness.suite.tables.cells import (
     BY_DECIMAL_MARK,
@@ -45,7 +45,8 @@ class CellReader:
                 rows = _numbers(rows, name, spec, doubles[name])
             if not spec.is_numeric or rows[REFUSED].any():
                 _check_text(rows, name)
-        return rows
+        outputs = pl.col(name for name in names if name.startswith(column("")))
+        return rows.with_columns(pl.when(~pl.col(REFUSED)).then(outputs).name.keep())
 
     def _with_points(self, rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:
         """One cell of each shape is enough to show the decimal mark."""
@@ -83,7 +84,7 @@ class CellReader:
 
 def _cells(rows: pl.DataFrame, name: str, which: pl.Series, refused: bool = False) -> list[Cell]:
     chosen = rows.filter(which if refused else which & ~rows[REFUSED])
-    title = name.removeprefix("output ")
+    title = name.removeprefix(column(""))
     return [Cell(line, title, text) for line, text in zip(chosen[LINE], chosen[name], strict=True)]
 
 

@@ -1,0 +1,171 @@
+"""A port as the reference, and fuzzing with no Python."""
+
+import shlex
+from decimal import Decimal
+
+import pytest
+
+from harness.suite.loader import load_suite
+from harness.workflows.fuzz.drawing import Drawer
+from tests.repository.support import ROOT, ROOT_AWK, awk, repository
+from tests.support import conform, edit, run, run_on_host, write
+
+MEAN = '/[0-9]/ { sum += $1; n++ } END { printf "count %d\\nmean %.10f\\n", n, sum / n }'
+TRACE = '{ sum += $1; print "total", sum }'
+BOUNDED = ROOT | {"inputs": {"x": {"type": "number", "min": 0, "max": 1000}}}
+
+
+def pair(root, old, new, problem, files=None, reference="old"):
+    problem = problem | ({"reference": reference} if reference else {})
+    programs = {"old.awk": old, "new.awk": new}
+    return repository(
+        root, problem, {"new": awk("new"), "old": awk("old")}, programs | (files or {})
+    )
+
+
+def on_a_file(root, old, new, **keys):
+    return pair(
+        root,
+        old,
+        new,
+        {"cases": {"c": {"data": "in.txt"}}},
+        {"in.txt": "1.50\n2.25\n7.00\n"},
+        **keys,
+    )
+
+
+def on_rows(root, old, new, **keys):
+    problem = BOUNDED | {"cases": {"t": {"vectors": "t.csv"}}}
+    return pair(root, old, new, problem, {"t.csv": "x\n4\n9\n"}, **keys)
+
+
+def fuzz(root, *arguments):
+    return run_on_host(root, "--seed", 1, *arguments, command="fuzz")
+
+
+@pytest.mark.parametrize(
+    ("make", "program"), [(on_a_file, MEAN), (on_a_file, TRACE), (on_rows, ROOT_AWK)]
+)
+def test_a_port_answers_until_expect_has_recorded_it_and_it_retires(
+    tmp_path, runtime, make, program
+):
+    root, wrong = make(tmp_path, program, program), program.replace("$1", "($1 + 1)")
+    assert run(root, *runtime).status == 0
+    assert run(root, *runtime, "--data", next(root.glob("[it]*.[tc]??"))).status == 0
+    assert run(write(root, {"new.awk": wrong}), *runtime).statuses("new") == ["mismatch"]
+    assert conform("expect", "--suite", root, *runtime).status == 0
+    assert conform("expect", "--check", "--suite", root, *runtime).status == 0
+    edit(root / "conform.yaml", "    reference: old\n", "")
+    assert run(write(root, {"old.awk": "{ exit 1 }"}), *runtime, "new").status == 1
+    assert run(write(root, {"new.awk": program}), *runtime, "new").status == 0
+
+
+@pytest.mark.parametrize("command", ["run", "fuzz"])
+@pytest.mark.parametrize("make", [on_a_file, on_rows])
+@pytest.mark.parametrize(
+    ("old", "told"),
+    [
+        ('{ system("kill -SEGV $PPID") }', "SIGSEGV"),
+        ("{ exit 1 }", "status 1"),
+        ("{ }", "printed no"),
+        ('{ "date +%N" | getline t; print t }', "disagrees with itself"),
+    ],
+)
+def test_a_reference_at_fault_blames_no_other_port(tmp_path, make, old, told, command):
+    count = ["--count", 5] if command == "fuzz" else []
+    done = run_on_host(make(tmp_path, old, ROOT_AWK), "new", *count, command=command)
+    assert done.status == 2
+    assert told in done.err
+
+
+def test_an_edit_to_the_reference_changes_what_is_expected(tmp_path, base):
+    assert run(root := on_rows(tmp_path, ROOT_AWK, ROOT_AWK), "new").status == 0
+    assert run(write(root, {"old.awk": "{ print 5 }"}), "new").status == 1
+
+
+def test_rows_are_drawn_inside_their_bounds_with_the_values_that_break_ports(tmp_path):
+    problem = load_suite(on_rows(tmp_path, "", ""), need_metrics=False).problems["p"]
+
+    def draw(seed):
+        return Drawer(problem, seed).rows("f", 0, 5000).parts[0].input.read().decode().split()
+
+    texts = draw(1)
+    values = list(map(Decimal, texts))
+    assert texts == draw(1) != draw(2)
+    assert min(values) == 0
+    assert max(values) == 1000
+    assert sum(value % 1 == Decimal("0.5") for value in values) > 50
+    assert any(0 < value < Decimal("1e-8") for value in values)
+    assert {"9", "9.1"} & set(texts)
+    assert "e" not in "".join(texts)
+
+
+def test_a_right_port_passes_a_hundred_thousand_rows_by_default(tmp_path):
+    done = fuzz(on_rows(tmp_path, ROOT_AWK, ROOT_AWK), "new")
+    assert done.status == 0
+    assert done.results[0]["vectors"]["total"] == 100_000
+    assert "seed 1" in done.out
+
+
+def test_a_failing_row_is_shrunk_replayed_and_kept(tmp_path):
+    root = on_rows(tmp_path, ROOT_AWK, "$1 > 300 && $1 < 400 { print 0; next }" + ROOT_AWK)
+    assert run_on_host(root).status == 0
+    result = fuzz(root, "--count", 300, "--keep").result("new", "fuzz")
+    assert result["vectors"]["simplest"]["inputs"] == {"x": "301"}
+    assert conform(*shlex.split(result["repeat"])[1:]).status == 1
+    assert run_on_host(root).statuses("new") == ["mismatch", "pass"]
+    assert run_on_host(write(root, {"new.awk": ROOT_AWK})).status == 0
+
+
+def test_with_no_reference_the_ports_are_compared_with_each_other(tmp_path):
+    root = on_rows(tmp_path, ROOT_AWK, "$1 > 300 { print 0; next }" + ROOT_AWK, reference=None)
+    assert fuzz(root, "new").status == 2
+    assert fuzz(root, "--count", 300).status == 1
+    write(
+        root,
+        {
+            "conform.yaml": (root / "conform.yaml").read_text()
+            + "  twin: {sources: [old.awk], run: awk -f old.awk}\n"
+        },
+    )
+    done = fuzz(root, "--count", 300)
+    assert {r["port"]: r["status"] for r in done.results} == {
+        "new": "mismatch",
+        "old": "pass",
+        "twin": "pass",
+    }
+    assert fuzz(root, "old", "twin", "--count", 300).status == 0
+
+
+def test_ports_that_all_crash_are_no_agreement(tmp_path):
+    assert (
+        fuzz(on_rows(tmp_path, "{ exit 1 }", "{ exit 1 }", reference=None), "--count", 3).status
+        == 1
+    )
+
+
+@pytest.mark.parametrize("reference", ["old", None])
+def test_the_numbers_of_a_stored_file_are_varied_and_a_failure_is_shrunk_and_kept(
+    tmp_path, reference
+):
+    root = on_a_file(tmp_path, MEAN, MEAN, reference=reference)
+    assert fuzz(root, "--count", 5).status == 0
+    write(root, {"new.awk": "$1 > 7.2 { next }" + MEAN.replace("sum / n", "n ? sum / n : 0")})
+    assert fuzz(root, "--keep").status == 1
+    (kept,) = root.glob("fuzz-*.txt")
+    assert kept.read_text() == "8\n"
+    assert run_on_host(root, "--case", kept.stem, command="diff").status == 1
+
+
+def test_a_file_is_drawn_from_its_table(tmp_path):
+    table = {"columns": {"v": {"type": "integer", "min": 1, "max": 50}}}
+    problem = {"table": table, "cases": {"c": {"data": "in.csv"}}}
+    root = pair(tmp_path, MEAN, "NR > 6 { next }" + MEAN, problem, {"in.csv": "v\n3\n"})
+    assert fuzz(root).status == 1
+    (saved,) = (root / ".conform/fuzz").iterdir()
+    assert saved.read_text() == "v\n" + "1\n" * 6
+
+
+def test_a_budget_draws_whole_rounds_that_a_count_repeats(tmp_path):
+    root = on_rows(tmp_path, ROOT_AWK, ROOT_AWK)
+    assert "--seed 1 --count 10000" in fuzz(root, "--time", "1ms").out

@@ -1,0 +1,319 @@
+"""Tables of vectors: a verdict for each row, and every fault on its own line."""
+
+import random
+from xml.etree import ElementTree
+
+import pytest
+
+from harness.runtime import rows as running
+from harness.suite.tables import vectors as reading
+from tests.repository.support import ROOT, ROOT_AWK, SQUARES, failing_lines, vectors
+from tests.support import conform, edit, run, run_on_host, write
+
+WRONG_ON_TWO = "$1 == 9 || $1 == 16 { print 99; next }\n" + ROOT_AWK
+TEXT = {"inputs": {"s": "text"}, "outputs": {"same": "text"}}
+BOTH = {"inputs": {"x": "number"}, "outputs": {"half": "number", "name": "text"}}
+
+
+def test_each_row_gets_a_verdict_and_a_failure_shows_its_line_and_inputs(tmp_path, runtime):
+    done = run(vectors(tmp_path, SQUARES + "-1,error\n", WRONG_ON_TWO), *runtime)
+    assert done.status == 1
+    assert "t.csv:4 (9): root is 99, expected 3" in done.out
+    found = done.results[0]["vectors"]
+    assert found["total"] == 9
+    assert found["failed"] == 2
+    row = {"line": 4, "inputs": {"x": "9"}, "expected": {"root": "3"}, "actual": {"root": "99"}}
+    assert found["rows"][0].items() >= row.items()
+
+
+@pytest.mark.parametrize("buffered", [False, True])
+@pytest.mark.parametrize(
+    ("misdeed", "status"),
+    [
+        ("exit 3", "crash"),
+        ('print "panic"; exit 2', "crash"),
+        ('system("kill -SEGV $PPID")', "crash"),
+        ("while (1) {}", "timeout"),
+        ("next", "bad-output"),
+        ('print "debug"', "bad-output"),
+        ('print "three"; next', "bad-output"),
+        ('while (1) print "flood"', "bad-output"),
+        ("exit 0", "bad-output"),
+    ],
+)
+def test_a_fault_is_pinned_to_its_row_and_the_rest_are_judged(tmp_path, misdeed, status, buffered):
+    right = ROOT_AWK.replace("; fflush()", "") if buffered else ROOT_AWK
+    program = f"$1 == 9 {{ {misdeed} }}\n$1 == 49 {{ print 0; next }}\n{right}"
+    done = run_on_host(vectors(tmp_path, program=program, timeout=0.5))
+    assert failing_lines(done) == {4: status, 8: "mismatch"}
+
+
+def test_in_a_container_too(tmp_path, base):
+    program = f"$1 == 9 {{ exit 3 }}\n$1 == 36 {{ while (1) {{}} }}\n{ROOT_AWK}"
+    done = run(vectors(tmp_path, program=program, timeout=1))
+    assert failing_lines(done) == {4: "crash", 7: "timeout"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_rows_that_crash_are_exactly_those_reported(tmp_path, seed):
+    bad = set(random.Random(seed).sample(range(300), 6))
+    table = "x,root\n" + "".join(f"{n * n},{n}\n" for n in range(300))
+    program = " || ".join(f"$1 == {n * n}" for n in bad) + " { exit 1 }\n{ print sqrt($1) }"
+    assert set(failing_lines(run_on_host(vectors(tmp_path, table, program)))) == {
+        n + 2 for n in bad
+    }
+
+
+def test_a_crash_that_no_single_row_causes_is_not_green(tmp_path):
+    done = run_on_host(vectors(tmp_path, program=f"NR == 6 {{ exit 1 }}\n{ROOT_AWK}"))
+    assert done.status == 1
+    assert "not when given fewer rows" in done.out
+
+
+def test_the_time_limit_is_for_a_row_and_not_for_the_batch(tmp_path, runtime):
+    program = f'{{ system("sleep 0.3") }}\n{ROOT_AWK}'
+    assert run(vectors(tmp_path, program=program, timeout=2), *runtime).status == 0
+
+
+def test_a_program_that_fails_on_every_row_is_given_up_and_fails_them_all(tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "MAX_FAULTS_FROM_THE_START", 3)
+    found = run_on_host(vectors(tmp_path, program="{ exit 1 }")).results[0]["vectors"]
+    assert found["failed"] == 8
+    assert found["unjudged"] == 5
+
+
+@pytest.mark.parametrize(
+    ("printed", "cell", "status"),
+    [
+        ("error", "error", 0),
+        ("ERROR: negative", "Error", 0),
+        ("error negative", "error", 0),
+        ("errors", "error", 1),
+        ("nan", "error", 1),
+        ("error", "1", 1),
+        ("nan", "NaN", 0),
+        ("-inf", "-Infinity", 0),
+        ("inf", "-inf", 1),
+        ("1e400", "inf", 1),
+        ("1.0001", "1", 0),
+        ("1.00010000000000000001", "1", 1),
+        ("1.0D+00", "1", 0),
+        ("0e99999999999", "0", 1),
+        ("1 1", "1", 1),
+    ],
+)
+def test_one_answer_against_one_cell(tmp_path, printed, cell, status):
+    root = vectors(tmp_path, f"x,root\n-1,{cell}\n", f'{{ print "{printed}" }}')
+    assert run_on_host(root).status == status
+
+
+def test_a_tool_may_repeat_a_refusal_in_its_status(tmp_path):
+    root = vectors(tmp_path, SQUARES + "-1,error\n", ROOT_AWK + "\nEND { exit 1 }")
+    assert run_on_host(root).status == 0
+    assert run_on_host(write(root, {"t.csv": SQUARES})).status == 1
+
+
+@pytest.mark.parametrize(("word", "cell"), [("invalid", "invalid"), ("", "")])
+def test_another_word_may_mean_a_refusal(tmp_path, word, cell):
+    root = vectors(tmp_path, f"x,root\n4,2\n-1,{cell}\n", problem=ROOT | {"refusal": word})
+    assert run_on_host(root).results[0]["vectors"]["total"] == 2
+    assert run_on_host(root).status == 0
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "x,root\n2.25,1.5\n1e4,100\n",
+        "\ufeffRoots, 2026\r\n\r\nROOT ; note; X\r\n1,5;a;2,25\r\n;;\r\n100;;1e4\r\n",
+        "# made by a script\nx\troot\n#4\t3\n2.25\t1.5\n\n1e4\t100",
+        '"x","root","note"\n"2.25", "1.5" ,"two\nlines, and a "" quote"\n1e4,100,5" disk\n',
+        "# x root\n  2.25   1.5\n1e4 100\n",
+        "| x | root |\n|---|---|\n| 2.25 | 1.5 |\n| 1e4 | 100 |\n",
+        "x,root,\r2.25,1.5,\r1e4,100,\r",
+    ],
+)
+def test_a_table_as_people_save_it_reaches_the_program_with_its_own_digits(tmp_path, saved):
+    program = '$0 == "2.25" { print 1.5 } $0 == "1e4" { print 100 }'
+    done = run_on_host(vectors(tmp_path, saved, program))
+    assert done.status == 0, done.out + done.err
+    assert done.results[0]["vectors"]["total"] == 2
+
+
+@pytest.mark.parametrize(
+    "saved", ["4,a,2\n9,b,3\n", "# x,note,root\n4;a,b;2,0\n9;c;3\n", "x,n,root\n4,a,2\n9,b,3\n"]
+)
+def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
+    done = run_on_host(vectors(tmp_path, saved, case={"columns": ["x", "_", "root"]}))
+    assert done.status == 0
+    assert done.results[0]["vectors"]["total"] == 2
+
+
+@pytest.mark.parametrize(
+    ("saved", "told"),
+    [
+        ("x,root\n", "t.csv:1: there are no rows"),
+        ("x,root\n# 4,2\n", "there are no rows"),
+        ("", "the file is empty"),
+        ("y,root\n4,2\n", "the column 'x' is missing"),
+        ("x\n4\n", "the column 'root' is missing"),
+        ("x,roots\n4,2\n", "Is it 'roots'?"),
+        ("x,root\n4,2\nfour,2\n", "t.csv:3: row 3, column 'x': 'four' is not a number"),
+        ("x,root\n4,2\n4,\n", "t.csv:3: row 3, column 'root': the cell is empty"),
+        ("x,root\n4,2\n2,25,1,5\n", "t.csv:3: the row has 4 cells"),
+        ("x,root\n4,2\n4\n", "t.csv:3: the row has 1 cell"),
+        ('x,root\n4,2\n"4,2\n9,3\n', "t.csv:3: a quote is never closed"),
+        ("x;root\n1.024;32\n", "ambiguous"),
+        ("x,root\n4,2\n".encode("utf-16"), "UTF-16"),
+    ],
+)
+def test_a_wrong_table_is_exit_2_with_its_line(tmp_path, saved, told):
+    done = run_on_host(vectors(tmp_path, saved))
+    assert done.status == 2
+    assert told in done.err
+    assert "hint: " in done.err
+
+
+def test_text_is_exact_and_stays_text(tmp_path):
+    cells = ['" a  b "', "$(touch x)", '""', "error", "'; é", "-n"]
+    table = "s,same\n" + "".join(f"{cell},{cell}\n" for cell in cells)
+    root = vectors(tmp_path, table, "{ print }", TEXT | {"refusal": "refused"})
+    assert run_on_host(root).status == 0
+    write(root, {"a.awk": '{ sub(/ $/, ""); print }'})
+    assert failing_lines(run_on_host(root)) == {2: "mismatch"}
+
+
+@pytest.mark.parametrize(
+    "line", ["1 two words", "1\\ttwo words", "  1.0   two words", "1 two words\\r"]
+)
+def test_a_line_is_split_at_tabs_or_else_at_spaces(tmp_path, line):
+    root = vectors(tmp_path, "x,half,name\n2,1,two words\n", f'{{ print "{line}" }}', BOTH)
+    assert run_on_host(root).status == 0
+
+
+def test_a_separator_holds_both_ways(tmp_path):
+    problem = {"inputs": {"a": "integer", "b": "text"}, "outputs": {"c": "text", "d": "integer"}}
+    program = 'BEGIN { FS = OFS = ";" } { print $2, $1 }'
+    root = vectors(tmp_path, "a,b,c,d\n1.0,x y,x y,1\n", program, problem, separator=";")
+    assert run_on_host(root).status == 0
+
+
+@pytest.mark.parametrize(
+    ("output", "cell", "printed", "status"),
+    [
+        ({"modulo": 360, "tolerance": {"absolute": 0.01}}, "359.999", "0.001", 0),
+        ({"modulo": 360, "tolerance": {"absolute": 0.01}}, "-90", "270", 0),
+        ({"modulo": 360, "tolerance": {"absolute": 0.01}}, "359.9", "0.1", 1),
+        ({"tolerance": {"absolute": 0.001}}, "1000000", "1000001", 1),
+        ("integer", "9007199254740993", "9007199254740992", 1),
+        ("integer", "100000", "100000.0", 0),
+        ("boolean", "TRUE", ".true.", 0),
+        ("boolean", "0", "True", 1),
+        ("boolean", "false", "maybe", 1),
+    ],
+)
+def test_each_output_is_compared_as_it_is_declared(tmp_path, output, cell, printed, status):
+    problem = ROOT | {"outputs": {"y": output}}
+    assert (
+        run_on_host(
+            vectors(tmp_path, f"x,y\n1,{cell}\n", f'{{ print "{printed}" }}', problem)
+        ).status
+        == status
+    )
+
+
+def test_rows_are_excused_by_line_and_strictly(tmp_path):
+    done = run_on_host(vectors(tmp_path, program=WRONG_ON_TWO))
+    assert "p/t:4-5: WHY" in done.out
+
+    def excusing(lines):
+        return run_on_host(
+            vectors(tmp_path, program=WRONG_ON_TWO, known_failures={f"p/t{lines}": "soon"})
+        )
+
+    assert excusing(":4-5").status == 0
+    assert excusing(":4-5").statuses("a") == ["known-failure"]
+    assert failing_lines(excusing(":4")) == {5: "mismatch"}
+    assert "t.csv:6 (25): it passes now" in excusing(":4,5-6").out
+    for lines in ("", ":2-9", ":4,5,77", ":5-4", ":x"):
+        assert excusing(lines).status == 2
+
+
+def test_batches_add_up_to_the_whole(tmp_path, runtime, monkeypatch):
+    root = vectors(tmp_path, SQUARES.replace("\n", "\n\n") + "-1,error\n", WRONG_ON_TWO)
+    whole = run(root, *runtime).results[0]["vectors"]
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 9)
+    assert run(root, *runtime).results[0]["vectors"] == whole
+    assert run(root, *runtime).results[0]["vectors"] == whole
+
+
+def test_an_edit_to_an_expected_cell_is_judged_from_the_cache(tmp_path, base):
+    run(root := vectors(tmp_path))
+    edit(root / "t.csv", "9,3", "9,4")
+    done = run(root)
+    assert done.results[0]["cached"]
+    assert failing_lines(done) == {4: "mismatch"}
+
+
+def test_every_report_shows_the_row_and_an_annotation_is_on_its_line(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    done = run_on_host(vectors(tmp_path, program=WRONG_ON_TWO), "--junit", tmp_path / "j.xml")
+    assert "::error file=t.csv,line=4," in done.out
+    assert "::error file=t.csv,line=5," in done.out
+    assert "t.csv:4 (9)" in ElementTree.parse(tmp_path / "j.xml").find(".//failure").text
+    conform("report", tmp_path / "results.json", "--markdown", tmp_path / "m.md")
+    assert "t.csv:4 (9)" in (tmp_path / "m.md").read_text()
+
+
+def test_many_failures_are_summed_up(tmp_path):
+    table = "x,root\n" + "".join(f"{n * n},{n + (500 if n == 700 else 1)}\n" for n in range(1000))
+    done = run_on_host(vectors(tmp_path, table))
+    assert len(done.results[0]["vectors"]["rows"]) == 100
+    assert "1,000 of 1,000 rows failed" in done.out
+    assert len(done.out.splitlines()) < 20
+
+
+REFERENCE = """
+import math
+from harness.reference import Mistake, Unsuitable
+
+def solve(data):
+    if data.inputs["x"] < 0:
+        raise Unsuitable("negative")
+    return {"root": math.sqrt(data.inputs["x"])}
+
+MISTAKES = [Mistake("half", "halving it", "do not", lambda d: {"root": d.inputs["x"] / 2})]
+"""
+
+
+@pytest.fixture
+def referenced(tmp_path):
+    root = vectors(
+        tmp_path,
+        "x;note\r\n# squares\r\n9;a\r\n-1;b\r\n2,25\r\n",
+        problem=ROOT | {"reference": "ref.py"},
+    )
+    return write(root, {"ref.py": REFERENCE})
+
+
+def test_a_reference_fills_in_what_a_table_lacks_and_names_a_mistake(referenced):
+    assert run_on_host(referenced).status == 0
+    assert conform("audit", "--suite", referenced).status == 0
+    write(referenced, {"a.awk": '{ print ($1 < 0 ? "error" : $1 / 2) }', "mine.csv": "x\n1\n16\n"})
+    assert failing_lines(run_on_host(referenced)) == {3: "mismatch", 5: "mismatch"}
+    assert run_on_host(referenced, "--data", referenced / "mine.csv").results[0]["diagnosis"] == [
+        "half"
+    ]
+
+
+def test_expect_adds_columns_and_never_rewrites_a_cell(referenced):
+    assert conform("expect", "--check", "--suite", referenced).status == 1
+    assert conform("expect", "--suite", referenced).status == 0
+    recorded = b"x;note;root\r\n# squares\r\n9;a;3,0\r\n-1;b;error\r\n2,25;;1,5\r\n"
+    assert (referenced / "t.csv").read_bytes() == recorded
+    assert conform("expect", "--check", "--suite", referenced).status == 0
+    write(referenced, {"t.csv": recorded.replace(b"3,0", b"4,0")})
+    done = conform("expect", "--suite", referenced)
+    assert done.status == 1
+    assert "t.csv:3 (9) has 4.0, and the reference gives 3.0" in done.out
+    assert b"4,0" in (referenced / "t.csv").read_bytes()
