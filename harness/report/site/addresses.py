@@ -6,7 +6,7 @@ from harness.model import Case, Problem, Result
 from harness.report.site.names import slug
 
 # Under another suffix, such as .html or .svg, a browser might run a data file.
-_INERT = {".csv", ".json", ".tsv", ".txt"}
+_INERT = {".csv", ".json", ".tar", ".tsv", ".txt"}
 
 
 def port(name: str) -> str:
@@ -38,14 +38,10 @@ def program(problem_name: str, port_name: str) -> str:
     return f"{programs(problem_name)}#{slug(port_name)}"
 
 
-def picture(problem_name: str, number: int, scheme: str) -> str:
-    return f"pictures/{slug(problem_name)}/{number}-{scheme}.svg"
-
-
 def badge(port_name: str) -> str:
     return f"badges/{slug(port_name)}.svg"
 
 
 def download(problem: Problem, case: Case) -> str:
-    suffix = PurePath(case.input.name).suffix.lower()
+    suffix = PurePath(case.input.name).suffix.lower() if case.input.files is None else ".tar"
     return f"data/{slug(problem.name)}/{slug(case.name)}{suffix if suffix in _INERT else '.bin'}"

@@ -1,15 +1,18 @@
-"""The start of a case's data."""
+"""The start of a case's data, and its download."""
 
 import csv
 import io
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from harness.model import Case, Problem
+from harness.report.site.limits import MAX_DOWNLOAD_BYTES
 from harness.report.site.names import as_text
-from harness.support.text import clip, count
+from harness.support.text import clip, count, size
 
 SHOWN_ROWS = 8
+SHOWN_COLUMNS = 40
+PREVIEW_BYTES = 2**17
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
@@ -22,20 +25,76 @@ class Preview:
     text: str = ""
 
 
+def has_data(case: Case) -> bool:
+    """A case of arguments alone is given an empty file, which is nowhere on disk."""
+    return bool(case.input.size) or case.input.files is not None
+
+
+def download_name(case: Case) -> str | None:
+    """None if there is no download."""
+    if not has_data(case) or case.input.size > MAX_DOWNLOAD_BYTES:
+        return None
+    return case.input.path.name + ("" if case.input.files is None else ".tar")
+
+
 def preview(problem: Problem, case: Case) -> Preview:
-    text = as_text(case.input.read())
-    if text is None or "\ufffd" in text:
+    if (files := case.input.files) is not None:
+        rows = [[clip(file.path, 60), size(len(file.content))] for file in files[:SHOWN_ROWS]]
+        return Preview(_extent(len(files), "file", True), rows=[["File", "Size"], *rows])
+    whole = case.input.size <= PREVIEW_BYTES
+    text = as_text(_start(case))
+    if text is None or ("\ufffd" in text[:-1] and not case.batches):
         return Preview("not text")
-    if delimiter := "," if problem.table else _DELIMITERS.get(case.input.path.suffix.lower()):
-        with suppress(csv.Error):
-            if rows := [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if row]:
-                shown = [[clip(cell, 40) for cell in row[:40]] for row in rows[: SHOWN_ROWS + 1]]
-                return Preview(_extent(len(rows) - 1, "row"), rows=shown)
+    delimiter = _DELIMITERS.get(case.input.path.suffix.lower())
+    if case.batches:
+        lines = [line for line in text.split("\n") if not line.lstrip(" ").startswith("#")]
+        rows = _vector_rows("\n".join(lines), case.columns, len(problem.inputs))
+    elif case.fails:  # what is wrong with it may not survive being read as a table
+        rows = []
+    else:
+        rows = _rows(text, "," if problem.table else delimiter)
+    if not rows:
+        return text_preview(text, whole)
+    shown = [[clip(cell, 40) for cell in row[:SHOWN_COLUMNS]] for row in rows[: SHOWN_ROWS + 1]]
+    return Preview(_extent(len(rows) - 1, "row", whole), rows=shown)
+
+
+def text_preview(text: str, whole: bool = True) -> Preview:
     lines = text.splitlines()
     start = "\n".join(clip(line, 200) for line in lines[:SHOWN_ROWS])
-    return Preview(_extent(len(lines), "line"), text=start)
+    return Preview(_extent(len(lines), "line", whole), text=start)
 
 
-def _extent(number: int, noun: str) -> str:
+def _start(case: Case) -> bytes:
+    if not case.batches:
+        return case.input.read()[:PREVIEW_BYTES]
+    with case.input.path.open("rb") as file:  # a table of vectors may run to gigabytes
+        return file.read(PREVIEW_BYTES)
+
+
+def _rows(text: str, delimiter: str | None) -> list[list[str]]:
+    if not delimiter:
+        return []
+    try:
+        return [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if row]
+    except csv.Error:
+        return []
+
+
+def _vector_rows(text: str, columns: Sequence[str], inputs: int) -> list[list[str]]:
+    """None unless a separator gives even rows. The lines are then shown as they are."""
+    for delimiter in "\t;|, ":
+        rows = _rows(text, delimiter)
+        if columns and rows[:1] != [list(columns)]:
+            rows.insert(0, list(columns))
+        widths = {len(row) for row in rows[: SHOWN_ROWS + 1]}
+        if len(widths) == 1 and min(widths) >= max(inputs, 2):
+            return rows
+    return []
+
+
+def _extent(number: int, noun: str, whole: bool) -> str:
+    if not whole:
+        return f"first {count(min(number, SHOWN_ROWS), noun)}"
     total = count(number, noun)
     return f"first {SHOWN_ROWS} of {total}" if number > SHOWN_ROWS else total

@@ -18,10 +18,16 @@ class Gauge:
 
 def gauge(metric: MetricResult) -> Gauge:
     error, allowed = error_of(metric), Decimal(metric.allowed, _ROUGH)
+    if metric.actual is None:
+        return Gauge("missing", 0)
+    if error is None and metric.ok:
+        return Gauge("exact" if metric.actual == metric.expected else "agrees", 0)
     if error is None:
-        return Gauge("missing", 0) if metric.actual is None else Gauge("not finite", 1)
+        return Gauge("not finite" if metric.kind == "number" else "differs", 1)
     if not error:
         return Gauge("exact", 0)
+    if metric.ok and allowed.is_finite() and error > allowed:
+        return Gauge("same double", 0)
     if not allowed.is_finite() or allowed <= 0:
         return Gauge(f"off by {float(error):g}", 1)
     share = float(_ROUGH.divide(error, allowed))
@@ -36,6 +42,14 @@ def _spell(share: float) -> str:
     if share < 10:
         return f"{share:.1f}×"
     return f"{share:,.0f}×" if share < 1e6 else "> 1,000,000×"
+
+
+def compact(number: int) -> str:
+    """A count in a narrow place. It is rounded down."""
+    for unit, suffix in ((10**9, "G"), (10**6, "M"), (10**3, "k")):
+        if number >= unit:
+            return f"{number // unit}{suffix}"
+    return str(number)
 
 
 def plus_minus(allowed: str | Decimal) -> str:

@@ -1,53 +1,99 @@
 """Colours a source file."""
 
+import html
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import get_all_lexers, get_lexer_by_name, get_lexer_for_filename
-from pygments.token import Comment, is_token_subtype
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
+
+Tokens = list[tuple[_TokenType, str]]
+# The classes of site.css. The first that holds a token colours it.
+_CLASSES = (
+    ("type", (Keyword.Type, Name.Builtin, Name.Class, Name.Namespace, Comment.Preproc)),
+    ("keyword", (Keyword, Operator.Word)),
+    ("type", (Operator,)),
+    ("string", (String,)),
+    ("number", (Number, Name.Constant)),
+    ("comment", (Comment,)),
+    ("name", (Name.Function, Name.Decorator, Name.Attribute, Name.Tag)),
+)
 
 
 def lexer_for(path: str, hints: Sequence[str]) -> Lexer:
     """By the file's name. Where several languages claim it, the port's names decide."""
     name = PurePosixPath(path).name
-    claims = {
-        alias
-        for _, aliases, patterns, _ in get_all_lexers(plugins=False)
-        if any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)
-        for alias in aliases
-    }
-    if meant := next((hint.lower() for hint in hints if hint.lower() in claims), None):
+    claims = _claims(name.lower())
+    known = {alias for aliases in claims for alias in aliases}
+    if meant := next((hint.lower() for hint in hints if hint.lower() in known), None):
         return get_lexer_by_name(meant, stripnl=False)
+    if len(claims) < 2:
+        return get_lexer_by_name(claims[0][0] if claims else "text", stripnl=False)
     try:
         return get_lexer_for_filename(name, stripnl=False)
     except ClassNotFound:
         return get_lexer_by_name("text", stripnl=False)
 
 
-def best_dialect(lexer: Lexer, text: str) -> Lexer:
+def _claims(name: str) -> list[Sequence[str]]:
+    """The aliases of each language that has such files."""
+    found = [aliases for pattern, aliases in _patterns() if _fits(name, pattern)]
+    return list(dict.fromkeys(found))
+
+
+@cache
+def _patterns() -> list[tuple[str, tuple[str, ...]]]:
+    return [
+        (pattern.lower(), tuple(aliases))
+        for _, aliases, patterns, _ in get_all_lexers(plugins=False)
+        for pattern in patterns
+        if aliases
+    ]
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """Most patterns are a plain suffix, and compiling them all is slow."""
+    if "[" in pattern or "*" in pattern[1:]:
+        return fnmatchcase(name, pattern)
+    return name.endswith(pattern[1:]) if pattern.startswith("*") else name == pattern
+
+
+def tokens_of(text: str, lexer: Lexer) -> Tokens:
     """A lexer for a fixed-column format takes the margin of free-form code for a comment."""
-    if not _cut_words(lexer, text):
-        return lexer
-    kin = type(lexer).__subclasses__()
-    dialects = [each(stripnl=False) for each in kin if each.__module__ == lexer.__module__]
-    return min([lexer, *dialects], key=lambda choice: _cut_words(choice, text))
+    tokens = list(lexer.get_tokens(text))
+    kin = [each for each in type(lexer).__subclasses__() if each.__module__ == lexer.__module__]
+    if not kin or not _cut_words(tokens):
+        return tokens
+    dialects = [list(each(stripnl=False).get_tokens(text)) for each in kin]
+    return min([tokens, *dialects], key=_cut_words)
 
 
-def _cut_words(lexer: Lexer, text: str) -> int:
+def _cut_words(tokens: Tokens) -> int:
     return sum(
-        is_token_subtype(kind, Comment) and before[-1:].isalpha() and after[:1].isalpha()
-        for (kind, before), (_, after) in pairwise(lexer.get_tokens(text))
+        before[-1:].isalpha() and after[:1].isalpha() and kind in Comment
+        for (kind, before), (_, after) in pairwise(tokens)
     )
 
 
-def highlighted(text: str, lexer: Lexer) -> list[Markup]:
-    """One piece of markup a line."""
-    lines = highlight(text, lexer, HtmlFormatter(nowrap=True)).removesuffix("\n").split("\n")
-    return [Markup(line) for line in lines]
+@cache
+def _class_of(kind: _TokenType) -> str:
+    return next((name for name, kinds in _CLASSES if any(kind in each for each in kinds)), "")
+
+
+def highlighted(text: str, lexer: Lexer) -> Markup:
+    """A span for each line, which the style sheet numbers."""
+    pieces = []
+    for name, run in groupby(tokens_of(text, lexer), key=lambda token: _class_of(token[0])):
+        words = html.escape("".join(word for _, word in run), quote=False)
+        if name:
+            lines = words.split("\n")
+            words = "\n".join(line and f'<span class="{name}">{line}</span>' for line in lines)
+        pieces.append(words)
+    lines = "".join(pieces).removesuffix("\n").split("\n")
+    return Markup("".join(f"<span>{line}\n</span>" for line in lines))

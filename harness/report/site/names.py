@@ -6,7 +6,7 @@ from harness.support.files import digest
 from harness.support.text import printable
 
 # Lower case, because file systems may ignore case; Windows reserves the names of its devices.
-_PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_+-]{0,63}")
+_PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_+@-]{0,63}")
 _UNUSUAL = re.compile(r"[^\t\n -~]+")
 
 
@@ -20,6 +20,8 @@ def slug(name: str) -> str:
 
 def legible(text: str) -> str:
     """Spells out control codes, but spares the `::` that `printable` would split in a source."""
+    if text.isascii() and text.isprintable():
+        return text
     return _UNUSUAL.sub(lambda run: printable(run[0]), text.replace("\r\n", "\n"))
 
 

@@ -1,33 +1,48 @@
 """Renders every file of the site, in memory."""
 
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.model import Audit, Results, Suite
-from harness.reference import Chart
+from harness.model import Audit, MetricResult, Result, Results, Status, Suite
 from harness.report import failures
-from harness.report.site import addresses
+from harness.report.site import addresses, limits
+from harness.report.site.agreement import agreement
 from harness.report.site.badges import port_badge, suite_badge
-from harness.report.site.data import preview
-from harness.report.site.gauges import gauge, plus_minus
+from harness.report.site.data import download_name, has_data, preview, text_preview
+from harness.report.site.gauges import compact, gauge
 from harness.report.site.marks import MARKS, NO_RESULT, mark_of, passed, representative
-from harness.report.site.matrix import columns
+from harness.report.site.matrix import cells, columns
 from harness.report.site.names import legible, slug
-from harness.report.site.pictures import SCHEMES, draw, shade
+from harness.report.site.pictures import draw, shaded
 from harness.report.site.ports import stored_case, summaries
 from harness.report.site.problems import ProblemPage
 from harness.report.site.programs import programs
 from harness.report.site.times import duration, rankings
-from harness.support.text import clip, count, listing, size
+from harness.report.site.tolerances import (
+    expected_tolerance,
+    input_range,
+    metric_tolerance,
+    output_tolerance,
+)
+from harness.report.site.vectors import error_plot, row_table, wrong_outputs
+from harness.support.text import clip, count, digits_text, listing, size
+
+
+def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
+    return limits.chosen(metrics, limits.MAX_METRICS, lambda metric: (metric.ok,))
+
 
 _STATIC = ("icon.svg", "site.css", "site.js")
 _FILTERS = (
-    *(clip, count, duration, listing, size, slug),
-    *(gauge, plus_minus, mark_of, passed, representative),
+    *(clip, compact, count, digits_text, duration, listing, size, slug, shlex.quote),
+    *(gauge, mark_of, passed, representative, shown_metrics),
+    *(expected_tolerance, input_range, metric_tolerance, output_tolerance),
+    *(download_name, has_data, text_preview, draw, shaded, error_plot, row_table, wrong_outputs),
 )
 
 
@@ -40,7 +55,14 @@ class _Site:
     def __init__(self, suite: Suite, results: Results, audits: Iterable[Audit]) -> None:
         self.suite, self.results = suite, results
         self.summaries = summaries(suite, results)
-        self.problem_pages = {audit.problem.name: ProblemPage(audit) for audit in audits}
+        self.ordered = [result for summary in self.summaries.values() for result in summary.results]
+        self.columns = columns(suite, self.ordered)
+        self.cells = {
+            name: cells(s, self.columns) for name, s in self.summaries.items() if s.results
+        }
+        self.failures = failures.distinct_failures(self.ordered)
+        failed = {(result.problem, result.case) for result in self.ordered if result.status.failed}
+        self.problem_pages = {audit.problem.name: ProblemPage(audit, failed) for audit in audits}
         self.templates = Environment(
             loader=PackageLoader(__package__),
             autoescape=True,
@@ -49,6 +71,7 @@ class _Site:
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
+            auto_reload=False,
         )
         self.templates.filters.update({function.__name__: function for function in _FILTERS})
         self.templates.globals.update(
@@ -58,7 +81,8 @@ class _Site:
             problem_pages=self.problem_pages,
             stored_case=partial(stored_case, suite),
             preview=preview,
-            shade=shade,
+            problems=suite.problems,
+            limits=limits,
         )
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
@@ -68,15 +92,29 @@ class _Site:
         yield self._page(
             "badge.svg", "badge.svg", badge=suite_badge([*self.summaries.values()], self.results)
         )
+        linked = self._linked()
         for name, summary in self.summaries.items():
-            yield self._page(addresses.port(name), "port.html", summary=summary)
+            panels = summary.panels(linked)
+            yield self._page(addresses.port(name), "port.html", summary=summary, panels=panels)
             yield self._page(addresses.badge(name), "badge.svg", badge=port_badge(summary))
         for page in self.problem_pages.values():
             yield from self._problem(page)
 
+    def _linked(self) -> set[tuple[str, str, str]]:
+        """The results that other pages lead to."""
+        linked = [cell.opens for row in self.cells.values() for cell in row if cell.opens]
+        linked += [failure.result for failure in self.failures[: limits.MAX_FAILURES]]
+        linked += self._known()[: limits.MAX_FAILURES]
+        for summary in self.summaries.values():
+            groups = [summary.results, *map(summary.on, self.columns)]
+            linked += [representative(group) for group in groups if group]
+        return {result.key for result in linked}
+
+    def _known(self) -> list[Result]:
+        return [result for result in self.ordered if result.status is Status.KNOWN_FAILURE]
+
     def _front(self) -> tuple[str, bytes]:
-        results = [result for summary in self.summaries.values() for result in summary.results]
-        statuses = {result.status for result in results}
+        statuses = {result.status for result in self.ordered}
         headline, counts = failures.summary(self.results)
         return self._page(
             "index.html",
@@ -84,23 +122,23 @@ class _Site:
             headline=headline,
             counts=counts,
             objections=self.results.objections(),
-            failures=failures.distinct_failures(results),
-            columns=columns(self.suite, results),
+            failures=self.failures,
+            known=self._known(),
+            agreement=agreement(self.summaries.values()),
+            columns=self.columns,
+            cells=self.cells,
             legend=[mark for status, mark in MARKS.items() if status in statuses] + [NO_RESULT],
-            rankings=rankings(self.suite, results),
+            rankings=rankings(self.suite, self.ordered),
         )
 
     def _problem(self, page: ProblemPage) -> Iterator[tuple[str, bytes]]:
         problem, name = page.problem, page.problem.name
-        written = programs(self.suite, self.summaries.values(), name)
+        written = programs(self.summaries.values(), name)
         yield self._page(addresses.problem(name), "problem.html", page=page)
         yield self._page(addresses.programs(name), "programs.html", page=page, programs=written)
-        for case in problem.cases.values():
-            yield addresses.download(problem, case), case.input.read()
-        for number, picture in enumerate(page.audit.pictures, 1):
-            if isinstance(picture, Chart):
-                for scheme in SCHEMES:
-                    yield addresses.picture(name, number, scheme), draw(picture, scheme)
+        for case in page.cases.values():
+            if download_name(case):
+                yield addresses.download(problem, case), case.input.read()
 
     def _page(self, path: str, template: str, **values: object) -> tuple[str, bytes]:
         top = "../" * path.count("/")

@@ -1,8 +1,13 @@
 """Each port with its results. Either may be missing from the other's source."""
 
+from collections.abc import Set
 from dataclasses import dataclass
+from functools import cached_property
 
-from harness.model import Case, PortInfo, Result, Results, Suite, Target
+from harness.model import Case, PortInfo, Result, Results, Status, Suite, Target
+from harness.model.results import least_digits
+from harness.report.site.limits import MAX_PANELS, chosen
+from harness.support.text import printable
 
 
 @dataclass(frozen=True)
@@ -17,31 +22,59 @@ class PortSummary:
     unchecked: int
     """How many of the suite's cases it takes and has no result for."""
 
+    @cached_property
+    def digits(self) -> float | None:
+        each = (result.digits for result in self.results)
+        return least_digits(digits for digits in each if digits is not None and 0 <= digits < 99)
+
+    @cached_property
+    def _by_problem(self) -> dict[str, list[Result]]:
+        groups: dict[str, list[Result]] = {}
+        for result in self.results:
+            groups.setdefault(result.problem, []).append(result)
+        return groups
+
     def on(self, problem: str) -> list[Result]:
-        return [result for result in self.results if result.problem == problem]
+        return self._by_problem.get(problem, [])
+
+    def panels(self, linked: Set[tuple[str, str, str]]) -> list[Result]:
+        """What its page has room for: all that another page links to, and then failures first."""
+
+        def rank(result: Result) -> tuple[bool, bool, bool]:
+            return result.key not in linked, not result.status.failed, result.status is Status.PASS
+
+        needed = sum(result.key in linked for result in self.results)
+        return chosen(self.results, max(MAX_PANELS, needed), rank)
 
 
 def summaries(suite: Suite, results: Results) -> dict[str, PortSummary]:
     """Every port, by title, with its cases in the suite's own order."""
     listed = [(problem.name, case) for problem in suite.problems.values() for case in problem.cases]
     rank = {key: index for index, key in enumerate(listed)}
-    by_port, failing, found = results.by_port(), results.failing_ports(), []
+    by_port, failing, found = results.by_port(), set(results.failing_ports()), []
     for name in {*suite.port_names, *by_port}:
         port, info = suite.ports.get(name), results.ports.get(name, PortInfo(name))
-        own = sorted(
-            {result.key: result for result in by_port.get(name, ())}.values(),
+        own = {result.key: result for result in by_port.get(name, ())}
+        ordered = sorted(
+            own.values(),
             key=lambda r: (r.problem, rank.get((r.problem, r.case), len(rank)), r.case),
         )
-        taken = {job.key for job in suite.stored_jobs(port)} if port else set()
-        unchecked = len(taken - {result.key for result in own})
+        unchecked = sum(job.key not in own for job in suite.stored_jobs(port)) if port else 0
         title = port.title if port else info.name
-        found.append(PortSummary(name, title, info.version, port, own, name in failing, unchecked))
+        found.append(
+            PortSummary(name, title, info.version, port, ordered, name in failing, unchecked)
+        )
     return {s.name: s for s in sorted(found, key=lambda s: (s.title.casefold(), s.name))}
 
 
 def stored_case(suite: Suite, result: Result) -> Case | None:
     """The suite's case behind a result. A file given with --data may only share its name."""
     problem = suite.problems.get(result.problem)
-    case = problem.cases.get(result.case) if problem else None
-    expected = {(metric.name, metric.expected) for metric in case.expected} if case else set()
+    if not problem or not (case := problem.cases.get(result.case)):
+        return None
+    if result.vectors:
+        return case if result.vectors.file == printable(case.input.path.name) else None
+    if not case.expected:
+        return case
+    expected = {(metric.name, metric.expected) for metric in case.expected}
     return case if all((m.name, m.expected) in expected for m in result.metrics) else None

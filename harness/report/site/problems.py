@@ -1,12 +1,18 @@
-"""What a problem has to show: its method, its pictures and its known mistakes."""
+"""What a problem has to show: its method, its cases, its pictures and its known mistakes."""
+
+from collections.abc import Set
 
 from harness.model import Audit
+from harness.report.site.limits import MAX_PANELS, chosen
 from harness.report.site.prose import article
 
 
 class ProblemPage:
-    def __init__(self, audit: Audit) -> None:
+    def __init__(self, audit: Audit, failed: Set[tuple[str, str]]) -> None:
+        """`failed` holds each problem and case that some port fails."""
         self.audit, self.problem = audit, audit.problem
-        path = self.problem.readme
+        path, name = self.problem.readme, self.problem.name
         self.readme = article(path.read_text("utf-8-sig", "replace") if path.is_file() else "")
-        self.title = self.readme.title or self.problem.name
+        self.title = self.readme.title or name
+        names = chosen([*self.problem.cases], MAX_PANELS, lambda c: ((name, c) not in failed,))
+        self.cases = {case: self.problem.cases[case] for case in names}

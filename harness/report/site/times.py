@@ -37,7 +37,7 @@ def rankings(suite: Suite, results: Sequence[Result]) -> list[Ranking]:
     for result in results:
         if result.status is Status.PASS and 0 <= result.seconds <= LONGEST:
             passes.setdefault(result.problem, {}).setdefault(result.case, []).append(result)
-    fields = (max(cases.values(), key=len) for cases in passes.values())
+    fields = (max(cases.values(), key=len) for cases in passes.values() if cases)
     return [_ranking(field) for field in fields if field]
 
 
