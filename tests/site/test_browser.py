@@ -197,7 +197,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(reader, suite, results, 
     assert reader.one(".log").text == text
 
     requests = reader.requests()
-    assert reader.top + "pictures/mean/1-light.svg" in requests
+    assert reader.top + "badge.svg" in requests
     assert all(request.startswith(reader.top) for request in requests)
     assert reader.browser.get_log("browser") == []  # no script error, and nothing had to be blocked
     assert asked == []

@@ -1,30 +1,13 @@
-import html
-import posixpath
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
-from harness.model.results import MetricResult, PortInfo, Result, Status
+from harness.model.results import MetricResult, PortInfo, Result, RowResult, Status, VectorResults
 from harness.report.site.marks import MARKS
 from harness.suite.loader import load_suite
-from tests.site.support import render
-
-
-def words(page: bytes) -> str:
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.decode())).split())
-
-
-def dead_links(site: dict[str, bytes]) -> list[str]:
-    dead = []
-    for name in (name for name in site if name.endswith(".html")):
-        for link in re.findall(r' (?:href|src|srcset)="([^"]*)"', site[name].decode()):
-            path, _, anchor = link.partition("#")
-            target = posixpath.normpath(posixpath.join(name, "..", path)) if path else name
-            if target not in site or (anchor and f'id="{anchor}"'.encode() not in site[target]):
-                dead.append(f"{name}: {link}")
-    return dead
+from tests.site.support import dead_links, render, words
 
 
 def test_the_site_is_whole_and_the_same_each_time(suite, results):
@@ -42,7 +25,7 @@ def test_no_local_path_is_published(suite, results):
 def test_the_front_page_says_what_is_broken(suite, results):
     front = words(render(suite, results)["index.html"])
     assert "1 of 4 ports does not conform" in front
-    assert "Prolog mean/signed this matches dropping the sign" in front
+    assert "Prolog mean/signed out of tolerance: mean → this matches dropping the sign" in front
     assert "Prolog prolog 1.2.3 ✓ ≠" in front
 
 
@@ -55,7 +38,7 @@ def test_a_problem_shows_its_method_data_and_mistakes(suite, results):
     assert "unsigned dropping the sign keep it · ●" in page
     assert "- + n 0 2" in page
     assert site["data/mean/signed.csv"] == b"x\n-1\n3\n"
-    assert site["pictures/mean/1-light.svg"] != site["pictures/mean/1-dark.svg"]
+    assert b'aria-label="x against row: seen, ' in site["problems/mean.html"]
 
 
 def test_a_problem_needs_no_readme_reference_table_or_port(suite, results):
@@ -110,11 +93,18 @@ def test_own_data_is_not_taken_for_the_case_of_that_name(suite, results):
 
 @pytest.mark.parametrize("text", ["../../<x-evil a=\"'>", "\ud800\0\u202e", "", "/" * 5000])
 def test_hostile_results_become_no_path_and_no_markup(suite, results, text):
+    row = RowResult(1, {text: text}, {text: text}, {text: text}, message=text)
     failed = Result(
         *(text, text, text, Status.MISMATCH),
         seconds=float("nan"),
         diagnosis=(text,),
-        metrics=(MetricResult(text, text, text, False, text),),
+        metrics=(
+            MetricResult(text, text, text, False, text, modulo=text),
+            MetricResult(text, text, text, False, kind="list", note=text),
+        ),
+        digits=float("nan"),
+        vectors=VectorResults(1, 9, (row,), text, simplest=row, by_digits={-1: 1, 3: -5, 4: 1}),
+        waiver=text,
         message=text,
         explanations=(text,),
         log=text,

@@ -1,9 +1,14 @@
+import math
+import re
+
 import pytest
 
 from harness.model.results import MetricResult, Result, Status
+from harness.reference import Chart, Series
 from harness.report.site.gauges import gauge, plus_minus
-from harness.report.site.highlight import best_dialect, lexer_for
+from harness.report.site.highlight import highlighted, lexer_for
 from harness.report.site.names import legible, slug
+from harness.report.site.pictures import draw
 from harness.report.site.prose import article, prose
 from harness.report.site.times import duration, rankings
 
@@ -91,8 +96,33 @@ def test_the_port_settles_a_clash_of_suffixes(path, port, lexer):
 
 def test_free_form_code_is_not_read_by_columns():
     lexer = lexer_for("main.cob", [])
-    assert best_dialect(lexer, "IDENTIFICATION DIVISION.\n").name == "COBOLFree"
-    assert best_dialect(lexer, "       IDENTIFICATION DIVISION.\n").name == "COBOL"
+    assert "comment" not in highlighted("IDENTIFICATION DIVISION.\n", lexer)
+    assert '"comment">000100' in highlighted("000100 IDENTIFICATION DIVISION.\n", lexer)
+
+
+def test_each_line_of_a_long_token_is_whole_markup():
+    assert highlighted("/* <a>\nb */\n", lexer_for("a.c", [])) == (
+        '<span><span class="comment">/* &lt;a&gt;</span>\n</span>'
+        '<span><span class="comment">b */</span>\n</span>'
+    )
+
+
+@pytest.mark.parametrize("log_x", [False, True])
+@pytest.mark.parametrize(
+    "values", [[], [0], [5, 5], [2, 3], [1e-320, 1e299], [-1e308, 1e308], [math.nan, math.inf, 1]]
+)
+def test_a_chart_keeps_any_values_inside_its_frame(values, log_x):
+    chart = draw(Chart("", "", "", [Series("", [(value, value) for value in values])], log_x))
+    places = re.findall(r"[ML](\S+) ([^L]+)", chart.traces[0].path)
+    assert all(chart.left <= float(x) <= chart.right for x, _ in [*places, *chart.x_ticks])
+    assert all(chart.top <= float(y) <= chart.bottom for _, y in places)
+
+
+def test_a_chart_puts_a_point_at_its_ticks():
+    chart = draw(Chart("", "", "", [Series("", [(1, 0), (10, 0.2), (1000, 0.5)])], log_x=True))
+    across, up = ({label: at for at, label in ticks} for ticks in (chart.x_ticks, chart.y_ticks))
+    assert list(across) == ["1", "10", "100", "1,000"]
+    assert f"L{across['10']} {up['0.2']}L" in chart.traces[0].path
 
 
 def test_formulas_render_inside_lists():

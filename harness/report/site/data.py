@@ -82,7 +82,7 @@ def _rows(text: str, delimiter: str | None) -> list[list[str]]:
 
 
 def _vector_rows(text: str, columns: Sequence[str], inputs: int) -> list[list[str]]:
-    """None unless a separator gives even rows. The lines are then shown as they are."""
+    """Empty unless a separator gives even rows. The lines are then shown as they are."""
     for delimiter in "\t;|, ":
         rows = _rows(text, delimiter)
         if columns and rows[:1] != [list(columns)]:

@@ -48,7 +48,8 @@ def compact(number: int) -> str:
     """A count in a narrow place. It is rounded down."""
     for unit, suffix in ((10**9, "G"), (10**6, "M"), (10**3, "k")):
         if number >= unit:
-            return f"{number // unit}{suffix}"
+            tenths = number * 10 // unit
+            return f"{tenths / 10:g}{suffix}" if tenths < 100 else f"{tenths // 10}{suffix}"
     return str(number)
 
 

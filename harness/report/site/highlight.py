@@ -10,7 +10,16 @@ from pathlib import PurePosixPath
 from markupsafe import Markup
 from pygments.lexer import Lexer
 from pygments.lexers import get_all_lexers, get_lexer_by_name, get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 from pygments.util import ClassNotFound
 
 Tokens = list[tuple[_TokenType, str]]
@@ -76,14 +85,17 @@ def tokens_of(text: str, lexer: Lexer) -> Tokens:
 
 def _cut_words(tokens: Tokens) -> int:
     return sum(
-        before[-1:].isalpha() and after[:1].isalpha() and kind in Comment
+        before[-1:].isalpha() and after[:1].isalpha() and is_token_subtype(kind, Comment)
         for (kind, before), (_, after) in pairwise(tokens)
     )
 
 
 @cache
 def _class_of(kind: _TokenType) -> str:
-    return next((name for name, kinds in _CLASSES if any(kind in each for each in kinds)), "")
+    for name, families in _CLASSES:
+        if any(is_token_subtype(kind, family) for family in families):
+            return name
+    return ""
 
 
 def highlighted(text: str, lexer: Lexer) -> Markup:

@@ -1,5 +1,6 @@
 """Each port with its results. Either may be missing from the other's source."""
 
+from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,6 +53,7 @@ def summaries(suite: Suite, results: Results) -> dict[str, PortSummary]:
     listed = [(problem.name, case) for problem in suite.problems.values() for case in problem.cases]
     rank = {key: index for index, key in enumerate(listed)}
     by_port, failing, found = results.by_port(), set(results.failing_ports()), []
+    titles = _titles(suite)
     for name in {*suite.port_names, *by_port}:
         port, info = suite.ports.get(name), results.ports.get(name, PortInfo(name))
         own = {result.key: result for result in by_port.get(name, ())}
@@ -60,11 +62,21 @@ def summaries(suite: Suite, results: Results) -> dict[str, PortSummary]:
             key=lambda r: (r.problem, rank.get((r.problem, r.case), len(rank)), r.case),
         )
         unchecked = sum(job.key not in own for job in suite.stored_jobs(port)) if port else 0
-        title = port.title if port else info.name
+        title = titles.get(name, info.name)
         found.append(
             PortSummary(name, title, info.version, port, ordered, name in failing, unchecked)
         )
     return {s.name: s for s in sorted(found, key=lambda s: (s.title.casefold(), s.name))}
+
+
+def _titles(suite: Suite) -> dict[str, str]:
+    """Two ports in one language would look alike, so they and their variants go by name."""
+    uses = Counter(port.title for port in suite.ports.values())
+    alike = {name for name, port in suite.ports.items() if uses[port.title] > 1}
+    return {
+        name: name if name in alike or name.partition("@")[0] in alike else port.title
+        for name, port in suite.ports.items()
+    }
 
 
 def stored_case(suite: Suite, result: Result) -> Case | None:

@@ -59,7 +59,7 @@ def programs(summaries: Iterable[PortSummary], problem: str) -> list[Program]:
 def _families(ports: Mapping[str, Target]) -> dict[str, str]:
     """A family's tab is that of its first name, since the port itself may not take the problem."""
     heads: dict[str, str] = {}
-    families = {}
+    families: dict[str, str] = {}
     for name in sorted(ports):
         base = name.partition("@")[0]
         toolchain = ports.get(base, ports[name]).spec.toolchain

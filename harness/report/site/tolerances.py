@@ -40,7 +40,7 @@ def input_range(column: ColumnSpec) -> str:
 
 
 def _rule(tolerance: Tolerance) -> str:
-    parts = [f"{float(tolerance.relative):g} relative"] if tolerance.relative else []
+    parts = [f"{tolerance.relative.normalize():e} relative"] if tolerance.relative else []
     if tolerance.absolute:
         parts.append(plus_minus(tolerance.absolute))
     return " or ".join(parts) or "none"
