@@ -35,7 +35,9 @@ def own_wheel() -> File:
         for path in sorted(folder.rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts
     }
-    files["pytest_conform.py"] = files["harness/plugin/entry.py"]
+    # Only a checkout has the plugin's entry inside the package; a wheel moves it out.
+    moved = package.parent / "pytest_conform.py"
+    files["pytest_conform.py"] = files.get("harness/plugin/entry.py") or moved.read_bytes()
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
     files[f"{stem}.dist-info/WHEEL"] = _WHEEL.encode()
