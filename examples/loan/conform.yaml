@@ -1,0 +1,24 @@
+problems:
+  loan:
+    reference: cobol
+    tolerance: {relative: 0}
+    table:
+      max_rows: 100
+      columns:
+        amount: {type: number, min: 100, max: 1000000, decimals: 2}
+        rate: {type: number, min: 0.125, max: 30, decimals: 3}
+        months: {type: integer, min: 1, max: 120}
+    cases:
+      car: {data: loans.csv}
+
+ports:
+  cobol:
+    toolchain: cobol
+    sources: [LOAN.cob]
+    build: cobc -x LOAN.cob -o loan
+    run: ./loan {data}
+  java:
+    toolchain: java
+    sources: [Loan.java]
+    build: javac Loan.java
+    run: java Loan {data}

@@ -1,0 +1,68 @@
+"""examples/loan, played through as docs/tutorial-migration.md tells it."""
+
+import json
+import shutil
+
+import pytest
+from ruamel.yaml import YAML
+
+from tests.support import ROOT, conform, edit
+
+DIFF = ("diff", "LOAN.cob", "Loan.java", "--data", "loans.csv", "--relative", "0")
+FUZZ = ("fuzz", "java", "--seed", "1", "--count", "5")
+
+
+@pytest.fixture
+def loan(tmp_path, monkeypatch, base):
+    folder = shutil.copytree(ROOT / "examples/loan", tmp_path / "loan")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def mend(loan):
+    edit(loan / "Loan.java", "HALF_EVEN", "HALF_UP")
+
+
+def retire_cobol(loan):
+    yaml = YAML()
+    suite = yaml.load(loan / "conform.yaml")
+    del suite["ports"]["cobol"]
+    del suite["problems"]["loan"]["reference"]
+    yaml.dump(suite, loan / "conform.yaml")
+    (loan / "LOAN.cob").unlink()
+
+
+def test_diff_finds_the_first_month_and_the_cause_with_no_suite(loan):
+    (loan / "conform.yaml").unlink()
+    done = conform(*DIFF, "--json", "diff.json")
+    assert done.status == 1, done.out + done.err
+    found = json.loads((loan / "diff.json").read_text())
+    # A month's interest on 2764.00 at 4.5% a year is 10.365, the schedule's first tie.
+    assert found["differences"][0]["where"] == "month[12]"
+    assert found["diagnosis"] == {"Loan.java": ["rounding-rule"]}
+    assert "rounding-rule" in done.out
+
+    mend(loan)
+    assert conform(*DIFF).status == 0
+
+
+def test_fuzz_finds_the_fault_and_agrees_once_it_is_mended(loan):
+    faulty = conform(*FUZZ)
+    assert faulty.status == 1
+    assert "mismatch" in faulty.out
+
+    mend(loan)
+    mended = conform(*FUZZ)
+    assert mended.status == 0, mended.out + mended.err
+
+
+def test_the_recorded_answers_outlive_the_cobol(loan):
+    assert conform("expect").status == 0
+    retire_cobol(loan)
+    faulty = conform("run", "java")
+    assert faulty.status == 1
+    assert "month[12]" in faulty.out
+
+    mend(loan)
+    mended = conform("run", "java")
+    assert mended.status == 0, mended.out + mended.err
