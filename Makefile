@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Every problem's reference.py and every port's main.py share a name, so mypy takes them one by one.
 SCRIPTS := $(wildcard expected/*/*.py data/*/*.py implementations/*/*/*.py \
-	harness/workflows/scaffold/suite/*/*/*.py harness/workflows/scaffold/suite/*/*/*/*.py)
+	harness/workflows/scaffold/suite/*/*/*.py harness/workflows/scaffold/suite/*/*/*/*.py) \
+	$(shell find examples -name '*.py')
 
 .PHONY: help conform test lint audit report bench setup schemas
 

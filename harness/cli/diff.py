@@ -20,7 +20,7 @@ from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.suite.loader import load_suite
-from harness.suite.loose_files import are_files, suite_of_files
+from harness.suite.loose_files import are_files, split_name, suite_of_files
 from harness.support.errors import Exit, UsageError
 from harness.support.files import write_whole
 from harness.workflows.diff import Differ
@@ -92,7 +92,11 @@ def diff_command(
     if data and cases:
         raise UsageError("--data and --case both choose the input", "Use one of them.")
     began, terminal = time.monotonic(), Terminal()
-    claim({"--json": json_file}, [*map(Path, names), *([data] if data else [])], suite)
+    claim(
+        {"--json": json_file},
+        [*(split_name(name)[1] for name in names), *([data] if data else [])],
+        suite,
+    )
     if not suite and are_files(names):
         loaded = _with_tolerance(suite_of_files(names, data), relative, absolute)
         jobs = [job for target in loaded.ports.values() for job in loaded.stored_jobs(target)]

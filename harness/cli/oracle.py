@@ -87,7 +87,11 @@ def _apply(terminal: Terminal, update: Update, check: bool) -> Exit:
         terminal.line(f"  and {more:,} more")
     if update.values and not check:
         update.write()
-        terminal.line(f"{name}: wrote {count(update.values, 'value')}")
+        files = [*update.transcripts, *(case.input.path for case, _ in update.tables)]
+        where = f" into {listing(map(display_path, files))}" if files else ""
+        terminal.line(
+            f"{name}: wrote {count(update.values, 'answer' if files else 'value')}{where}"
+        )
     if update.protected:
         mend = (
             "published values and cells of vectors are never rewritten, "

@@ -1,6 +1,7 @@
 """Causes that need no catalogue. Each is claimed only if it explains every difference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from harness.judge.constants import constant_factor, constant_offset
@@ -25,6 +26,15 @@ def causes(runs: Sequence[Printed]) -> list[Finding]:
     for cause in (rounding_rule, _constant, stray_like_singles):
         if finding := cause(columns):
             return [finding]
+    return _whole_turns(columns)
+
+
+def _whole_turns(columns: Columns) -> list[Finding]:
+    wrong = [pair for pairs in columns.values() for pair in pairs if pair.wrong]
+    for turn in (Decimal(360), Decimal("6.283185307179586")):
+        if all(replace(pair.number, modulo=turn).matches(pair.actual) for pair in wrong):
+            mend = f"if {listing(columns, 4)} is an angle, give that output `modulo: {turn}`"
+            return [Finding(None, f"every wrong number is off by whole turns; {mend}")]
     return []
 
 

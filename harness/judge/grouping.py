@@ -87,9 +87,8 @@ def group_lines(
                     label(every[key], every), groups, answers, f"{problem.name}/{case.name}"
                 )
                 if shape not in found.patterns:
-                    found.patterns[shape] = Pattern(
-                        replace(difference, before=_before(leader, every[key]))
-                    )
+                    difference = replace(difference, before=_before(leader, every[key]))
+                    found.patterns[shape] = Pattern(difference)
                 found.differences.append(difference)
             found.patterns[shape].count += 1
     for port, lines in printed.items():

@@ -2,15 +2,30 @@
 
 import statistics
 import struct
-from contextlib import suppress
-from decimal import Decimal
+from decimal import (
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_DOWN,
+    ROUND_HALF_EVEN,
+    ROUND_HALF_UP,
+    Context,
+    Decimal,
+)
 from itertools import groupby
 
 from harness.judge.printing import Columns, Pair, last_digit
 from harness.model import Finding
-from harness.support.text import count, listing
+from harness.support.text import count
 
 _SINGLE_STEP = 2.0**-23
+_QUIET = Context(prec=200, traps=[])
+_RULES = {
+    "half-up": ROUND_HALF_UP,
+    "half-even": ROUND_HALF_EVEN,
+    "half-down": ROUND_HALF_DOWN,
+    "truncation": ROUND_DOWN,
+    "floor": ROUND_FLOOR,
+}
 _USE_DOUBLES = "use 64-bit floats, for literals and parsing too"
 
 
@@ -90,23 +105,26 @@ def rounding_rule(columns: Columns) -> Finding | None:
     # The last digit of a double that was printed in full is kept by no rule.
     if any(abs(pair.e) > 1e12 * float(unit) for pair, unit in wrong):
         return None
-    source = next(
-        (n for n, pairs in columns.items() if all(_gap(p) <= units[n] for p in pairs)), None
-    )
-    if source is None or not all(
-        _could_be_rounding(columns[name], units[name], carried)
-        for name in ([source] if carried else columns)
-    ):
+    sources = [n for n, pairs in columns.items() if all(_gap(p) <= units[n] for p in pairs)]
+    rules = {name: _rules_of_an_input(columns[name], units[name]) for name in sources}
+    fitting = [n for n in sources if rules[n] or _could_be_rounding(columns[n], units[n], carried)]
+    if not fitting or (not carried and len(fitting) < len(columns)):
         return None
+    source = fitting[0]
     pairs, unit = [pair for pair in columns[source] if pair.wrong], units[source]
     first, sides = pairs[0], len({abs(pair.a) > abs(pair.e) for pair in pairs})
-    what = f"{first.actual} and {first.number.expected} are one unit apart in the last place kept"
+    what = (
+        f"in {source}, {first.actual} and {first.number.expected} "
+        "are one unit apart in the last place kept"
+    )
     if carried:
         what += ", and every later difference is such a unit or their sum"
     elif len(wrong) > 1:
-        what += f", as are all {count(len(wrong), 'difference')} examined in {listing(columns, 3)}"
+        what += f", as are all {count(len(wrong), 'difference')} examined"
     rule = "round both by one rule: half-up, half-even or truncation"
-    if sides == 1 and len(pairs) >= 4 and (even := _even_side(pairs, unit)):
+    if known := rules[source]:
+        rule = f"this port rounds by {known[0]} and the other side by {known[1]}; use one rule"
+    elif sides == 1 and len(pairs) >= 4 and (even := _even_side(pairs, unit)):
         rule = f"{even} always even, so that side rounds halves to even; round both by one rule"
     elif sides == 1 and len(pairs) > len(columns[source]) / 3 and len(pairs) >= 4:
         side = "this port" if abs(first.a) < abs(first.e) else "the other side"
@@ -135,8 +153,6 @@ def _even_side(pairs: list[Pair], unit: Decimal) -> str | None:
 def _could_be_rounding(pairs: list[Pair], unit: Decimal, carried: bool) -> bool:
     """Off by one is a common fault too, and so is noise in the last digit printed."""
     wrong = [pair for pair in pairs if pair.wrong]
-    if all(map(_rounds_an_input, wrong)):
-        return True
     directions = {pair.a > pair.e for pair in wrong}
     one_way = len(directions) == 1 or len({abs(pair.a) > abs(pair.e) for pair in wrong}) == 1
     distinct = len({pair.e for pair in wrong})
@@ -154,12 +170,22 @@ def _could_be_rounding(pairs: list[Pair], unit: Decimal, carried: bool) -> bool:
     return one_way or carried or max(abs(pair.e) for pair in wrong) < 1e5 * float(unit)
 
 
-def _rounds_an_input(pair: Pair) -> bool:
-    for cell in pair.run.cells.values():
-        with suppress(ValueError):
-            if min(pair.a, pair.e) < float(cell) < max(pair.a, pair.e):
-                return True
-    return False
+def _rules_of_an_input(pairs: list[Pair], unit: Decimal) -> tuple[str, str] | None:
+    """The port's rule and the other side's, where each side is one input, rounded."""
+
+    def rule(texts: list[str], cell: str) -> str | None:
+        inputs = [Decimal(pair.run.cells[cell], _QUIET) for pair in pairs]
+        for name, mode in _RULES.items():
+            rounded = (value.quantize(unit, mode, _QUIET) for value in inputs)
+            if all(value == Decimal(text) for value, text in zip(rounded, texts, strict=True)):
+                return name
+        return None
+
+    for cell in pairs[0].run.cells if all(pair.run.cells for pair in pairs) else ():
+        ours = rule([pair.actual for pair in pairs], cell)
+        if ours and (theirs := rule([pair.number.expected for pair in pairs], cell)):
+            return ours, theirs
+    return None
 
 
 def _interleaved(pairs: list[Pair]) -> bool:

@@ -32,7 +32,7 @@ class Pair:
 
 
 Columns = dict[str, list[Pair]]
-"""By name, for each name that has a wrong number."""
+"""By name, for each name that has a wrong number; the earliest to go wrong first."""
 
 
 def wrong_columns(runs: Sequence[Printed]) -> Columns | None:
@@ -53,7 +53,15 @@ def wrong_columns(runs: Sequence[Printed]) -> Columns | None:
                     columns.setdefault(item.name, []).append(Pair(item, word, run))
                 elif not item.matches(word):
                     return None
-    return {name: pairs for name, pairs in columns.items() if any(pair.wrong for pair in pairs)}
+    firsts = {
+        name: next((i for i, p in enumerate(pairs) if p.wrong), None)
+        for name, pairs in columns.items()
+    }
+    wrong = sorted(
+        (name for name, first in firsts.items() if first is not None),
+        key=lambda name: firsts[name] or 0,
+    )
+    return {name: columns[name] for name in wrong}
 
 
 def _is_ordinary(number: str) -> bool:

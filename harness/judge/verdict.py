@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from harness.judge.output import read_output
 from harness.model import Job, Outcome, Printed, Result, Stage, Status, Transcript
-from harness.model.lines import Key, compare_lines, label, printed_line, read_lines
+from harness.model.lines import Key, Line, compare_lines, label, printed_line, read_lines
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of
-from harness.support.text import clip, count, listing, printable, tail
+from harness.support.text import count, listing, printable, tail
 
 LOG_LINES = 40
 MAX_EVIDENCE = 5000
@@ -108,9 +108,7 @@ def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Ver
     ]
     if wrong:
         metrics = [
-            replace(
-                each, name=each.name.replace(key[0] or "a line", label(every[key], every))
-            ).result(line.values[each.name])
+            replace(each, name=_place(each.name, every[key], every)).result(line.values[each.name])
             for line in evidence
             if (key := line.line)
             for each in line.wrong
@@ -119,11 +117,16 @@ def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Ver
         differ = (
             f"{len(wrong):,} of {count(len(keys), 'line')} differ{'s' if len(wrong) == 1 else ''}"
         )
-        message = f"{differ}, first {label(first, every)}: {clip(first.text, 60)}"
+        message = f"{differ}, first {label(first, every)}"
         result = replace(
             result, status=Status.MISMATCH, message=message, metrics=tuple(metrics[:MAX_ROWS_KEPT])
         )
     return Verdict(result, evidence)
+
+
+def _place(name: str, line: Line, among: dict[Key, Line]) -> str:
+    where = label(line, among)
+    return where if name == (line.key[0] or "a line") else f"{where} {name.partition(' of ')[0]}"
 
 
 def sample_of(keys: list[Key], wrong: set[Key]) -> list[Key]:

@@ -9,6 +9,8 @@ from harness.model.numbers import EXACT, likely_cause, read_number, read_truth, 
 from harness.model.results import MAX_DIGITS, MetricResult
 from harness.model.spec import ValueType
 
+ABOUT_ZERO = 1000
+"""Up to this many times its absolute tolerance."""
 _ROUGH = Context(prec=8, Emax=EXACT.Emax, Emin=EXACT.Emin)
 
 
@@ -67,12 +69,16 @@ class Number:
         return not self.exact and spells(actual, double) and spells(self.expected, double)
 
     def digits(self, actual: str) -> float | None:
-        """To how many significant digits they agree. A zero that conforms has none to count."""
+        """To how many significant digits they agree. What conforms as about 0 has none to count."""
         error, expected = self.error(actual), Decimal(self.expected)
         if not error:
             return MAX_DIGITS
-        if not (expected and error.is_finite()):
-            return None if self.matches(actual) else 0
+        if not error.is_finite():
+            return 0
+        if expected.copy_abs() <= ABOUT_ZERO * self.tolerance.absolute and self.matches(actual):
+            return None
+        if not expected:
+            return 0
         share = float(_ROUGH.divide(error, expected.copy_abs()))
         return -math.log10(min(1, max(share, 10**-MAX_DIGITS))) + 0.0
 

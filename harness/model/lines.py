@@ -101,11 +101,18 @@ def printed_line(
         return Printed(given, (Text(name, wanted),), {name: value}, line=line.key)
     output = outputs(line.key[0])
     pairs = [_read_pair(output, *pair) for pair in _pairs(expected, actual, output)]
-    # Words that are the same and no numbers, such as the line's name, tell nothing.
-    pairs = [
-        (each, value) for each, value in pairs if type(each) is not Text or each.expected != value
-    ]
-    names = [name] if len(pairs) == 1 else [f"number {n + 1} of {name}" for n in range(len(pairs))]
+    # A word that is the same and no number tells nothing, but may name the number after it.
+    names: list[str] = []
+    before, every, pairs = "", pairs, []
+    for each, value in every:
+        if type(each) is Text and each.expected == value:
+            before = value if value[0:1].isalpha() else before
+        else:
+            is_free = before and before not in names and (before == name or len(every) > 2)
+            names.append(before if is_free else f"number {len(names) + 1} of {name}")
+            pairs.append((each, value))
+            before = ""
+    names = [name] if len(pairs) == 1 else names
     expectations = tuple(
         replace(each, name=name) for name, (each, _) in zip(names, pairs, strict=True)
     )

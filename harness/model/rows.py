@@ -14,7 +14,7 @@ from typing import Any
 
 import polars as pl
 
-from harness.model.expectations import Output, Text, UnreadableError
+from harness.model.expectations import ABOUT_ZERO, Output, Text, UnreadableError
 from harness.model.inputs import Input
 from harness.model.numbers import TRUTH_VALUES
 from harness.model.outcome import REFUSAL, Outcome
@@ -275,7 +275,7 @@ def _compare_numbers(
     )  # fmt: skip
     digits = (
         pl.when(pl.lit(wanted == given) | (gap == 0)).then(float(MAX_DIGITS))
-        .when((e == 0) & (gap <= allowed)).then(None)
+        .when((e.abs() <= ABOUT_ZERO * absolute) & (gap <= allowed)).then(None)
         .otherwise((-(gap / e.abs()).log10()).fill_nan(0).clip(0, MAX_DIGITS))
     )  # fmt: skip
     same, places = pl.select(same=verdict, digits=digits).get_columns()

@@ -93,12 +93,12 @@ def _summary(found: Comparison, unit: str) -> str:
             f"{found.different:,} of {count(found.compared, unit)} "
             f"differ{'s' if found.different == 1 else ''}"
         )
-        return line if least is None else f"{line}; at worst they agree to {digits_text(least)}"
+        return line if least is None else f"{line}; their numbers agree to {digits_text(least)}"
     if failed := len({result.port for result in found.failures}):
         return f"No agreement: {count(failed, 'program')} failed"
     if found.gaps:
         return "Not all was compared"
     values = f"{count(found.values, 'value')} on {count(found.compared, unit)}"
-    return f"{len(found.digits)} programs agree on all {values}" + (
+    return f"{len(found.digits)} programs agree on {values}" + (
         "" if least is None else f", to {digits_text(least)}"
     )

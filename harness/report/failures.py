@@ -138,10 +138,13 @@ def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
 
 def distinct_failures(results: Iterable[Result]) -> list[Failure]:
     """One for each port, problem and status; and one for all ports that share it."""
-    groups: dict[tuple[str, str, Status], list[Result]] = {}
+    groups: dict[tuple[str, str, str, Status], list[Result]] = {}
     for result in results:
         if result.status.failed:
-            groups.setdefault((result.port, result.problem, result.status), []).append(result)
+            # Each table has rows of its own to show; one log tells of every problem that it stops.
+            subject = result.log if result.status is Status.BUILD_FAILED else result.problem
+            table = result.case if result.vectors else ""
+            groups.setdefault((result.port, subject, table, result.status), []).append(result)
     shared: dict[Hashable, Failure] = {}
     for group in groups.values():
         first = next((result for result in group if result.repeat), group[0])

@@ -10,7 +10,7 @@ from harness.support.text import count, tail
 
 # Past any of these, or a limit on all faults, the rest of a table is not run, and fails.
 MAX_HANGS = 10
-MAX_FAULTS_FROM_THE_START = 50
+MAX_FAULTS_FROM_THE_START = 20
 MAX_HANGS_FROM_THE_START = 3
 # Rows that are run again only to narrow the search need not wait out the whole limit.
 _SEARCH_TIME = 0.1
@@ -117,6 +117,8 @@ class _Search:
 
     def _is_hopeless(self) -> bool:
         if len(self._faults) == self._done:
+            if self._faults[0].code in (126, 127):  # it could not even start
+                return True
             return (
                 self._done >= MAX_FAULTS_FROM_THE_START or self._hangs >= MAX_HANGS_FROM_THE_START
             )

@@ -1,5 +1,6 @@
 """Installs, builds, sets up and runs one target, in any sandbox."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from harness.support.files import pack
 from harness.support.text import tail
 
 OUTPUT_FOR_A_ROW = 256
+_CARGO_PROGRESS = re.compile(r"^ +(Compiling|Finished|Locking|Adding) .*\n", re.MULTILINE)
 
 
 def run_command(target: Target, problem: str, data: str, args: Sequence[str] = ()) -> str:
@@ -133,12 +135,14 @@ class Session:
 
     def _compile(self, command: str, problem: str) -> None:
         name = self.target.name
-        self._progress.activity(name, f"compiling {problem}")
+        self._progress.activity(
+            name, f"compiling {problem}" if len(self.target.programs) > 1 else "compiling"
+        )
         built = self.sandbox.execute(self._command(command, Stage.BUILD))
         self._progress.activity(name, None)
         _require(built, Stage.BUILD)
-        if built.stderr.strip():
-            quoted = tail(built.stderr, 8).replace("\n", "\n  │ ")
+        if warnings := _CARGO_PROGRESS.sub("", built.stderr).strip():
+            quoted = tail(warnings, 8).replace("\n", "\n  │ ")
             self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
 
     def _command(self, text: str, stage: Stage) -> Command:

@@ -11,6 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from harness.suite.document import Document, Keys
 from harness.support.errors import SuiteError
@@ -68,6 +69,8 @@ def _styled(value: Any) -> Any:
     """A list goes on one line, as it is printed."""
     if isinstance(value, dict):
         return {key: _styled(item) for key, item in value.items()}
+    if isinstance(value, str) and "\n" in value:
+        return LiteralScalarString(value)
     if isinstance(value, list):
         value = CommentedSeq(value)
         value.fa.set_flow_style()

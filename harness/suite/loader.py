@@ -169,7 +169,9 @@ def _check_reference(suite: Suite, problem: Problem, document: Document) -> None
         return
     if name not in suite.ports:
         raise document.error(
-            ("reference",), f"there is no port '{name}'", suggest(name, suite.ports)
+            ("reference",),
+            f"there is no port '{name}'",
+            f"{suggest(name, suite.ports)} If it is retired, remove this line.",
         )
     if problem.name not in suite.ports[name].programs:
         hint = "Add it to that port's `problems`, or name another."

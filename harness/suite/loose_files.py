@@ -22,15 +22,15 @@ _ALSO_CLAIMED = {".m": "Objective-C"}
 
 def are_files(names: Sequence[str]) -> bool:
     suffixes = {s.lower() for language in stock_languages().values() for s in language.suffixes}
-    paths = [_split(name)[1] for name in names]
+    paths = [split_name(name)[1] for name in names]
     return any(
         path.suffix and (path.is_file() or path.suffix.lower() in suffixes) for path in paths
-    ) or any(_split(n)[0] for n in names)
+    ) or any(split_name(n)[0] for n in names)
 
 
 def suite_of_files(names: Sequence[str], data: Path | None) -> Suite:
     """The data is each program's argument, its standard input, and a file beside it."""
-    paths = [_split(name)[1] for name in names]
+    paths = [split_name(name)[1] for name in names]
     if missing := [path for path in paths if not path.is_file()]:
         raise UsageError(
             f"there is no file {missing[0]}", "Name source files alone, or ports of a suite alone."
@@ -52,14 +52,14 @@ def suite_of_files(names: Sequence[str], data: Path | None) -> Suite:
     return Suite(here, {PROBLEM: problem}, {target.name: target for target in targets}, {})
 
 
-def _split(name: str) -> tuple[str | None, Path]:
+def split_name(name: str) -> tuple[str | None, Path]:
     """`perl:old.pl` names its toolchain."""
     toolchain, colon, path = name.partition(":")
     return (toolchain, Path(path)) if colon and not Path(name).exists() else (None, Path(name))
 
 
 def _language(name: str) -> str:
-    (named, path), known = _split(name), stock_languages()
+    (named, path), known = split_name(name), stock_languages()
     if named in known:
         return named
     if named:
@@ -80,7 +80,7 @@ def _language(name: str) -> str:
 
 
 def _target(name: str, programs: list[Path], given: Input | None, beside: list[File]) -> Target:
-    path, language = _split(name)[1], _language(name)
+    path, language = split_name(name)[1], _language(name)
     stock, toolchain = stock_languages()[language], stock_toolchain(language)
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise UsageError(f"{path} is over {size(MAX_SOURCE_BYTES)}", "Name its source file.")

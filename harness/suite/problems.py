@@ -75,6 +75,8 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Pat
         answered = case.metrics or case.fails or case.vectors or case.output
         if not answered and (case.published or (need_metrics and not spec.reference)):
             hint = "List them under `metrics:`, or name a `reference` and run `conform expect`."
+            if spec.inputs and case.data:
+                hint = "If each row of that file is a test, write `vectors:` in place of `data:`."
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
         cases[name] = loader.load(name, case)
     _refuse_lost_minus(document, cases.values())

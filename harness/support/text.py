@@ -45,6 +45,7 @@ def digits_text(digits: float) -> str:
 
 def listing(names: Iterable[str], most: int = 12) -> str:
     every = list(names)
+    most += len(every) == most + 1  # "and 1 more" would be no shorter
     rest = f" and {len(every) - most} more" if len(every) > most else ""
     return ", ".join(every[:most]) + rest
 

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.judge.commands import slips
 from harness.judge.hints import hints
 from harness.judge.verdict import Verdict
 from harness.model import (
@@ -115,11 +116,14 @@ class Checker:
 
     def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
         if job.case.rows:
-            outcome = next(iter(outcome.row_faults.values()), replace(outcome, stdout=""))
+            outcome = next(iter(outcome.row_faults.values()), replace(outcome, stdout="(the rows)"))
         log = f"--- standard output\n{outcome.stdout}\n--- standard error\n{outcome.stderr}\n"
         subject = job.key if outcome.stage is Stage.RUN else (result.port, result.problem)
         path = self.runner.cache.keep_log("-".join(subject), printable(log))
-        causes = hints(job, outcome, self.runner.runtime.sandboxed)
+        sandboxed = self.runner.runtime.sandboxed
+        causes = hints(job, outcome, sandboxed)
+        if result.status is not Status.MISMATCH:
+            causes += slips(job, outcome, sandboxed)
         return replace(
             result,
             explanations=(*map(printable, causes), *result.explanations),

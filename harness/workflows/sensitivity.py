@@ -47,7 +47,8 @@ def sensitivity(problem: Problem, runs: Sequence[Printed], ask: Ask) -> list[Fin
             for nudge, answers in moved.items()
         }
         both_ways = min(max(shifts[1], shifts[5]), max(shifts[-1], shifts[-5]))
-        if not both_ways >= _AS_FAR * abs(pair.a - pair.e):
+        gap = abs(pair.a - pair.e)
+        if not (max(shifts.values()) >= _AS_FAR * gap and both_ways >= _AS_FAR**2 * gap):
             return []
     what = (
         "a change in the inputs' sixteenth digit moves the "

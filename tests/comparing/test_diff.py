@@ -43,7 +43,7 @@ def test_two_files_need_no_set_up_and_get_the_data_both_ways(diff, runtime):
     by_input = 'BEGIN { while ((getline n < "/dev/stdin") > 0) sum += n; print "mean", sum / 3 }'
     done = diff(by_argument, by_input, runtime=runtime)
     assert done.status == 0
-    assert "agree on all 1 value on 1 line, to 5.8 digits" in done.out
+    assert "agree on 1 value on 1 line, to 5.8 digits" in done.out
 
 
 def test_the_first_divergence_is_shown_with_what_led_up_to_it(diff):

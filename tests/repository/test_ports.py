@@ -268,3 +268,16 @@ def test_new_starts_from_the_stock_toolchain_in_either_layout(toy, library):
     assert conform("new", "awk", "--suite", library).status == 0
     assert run_on_host(library, "awk").status == 1
     assert run_on_host(write(library, {"conformance/main.awk": ROOT_AWK}), "awk").status == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ({"sources": []}, "has no `sources`"),
+        ({"run": "node a.awk"}, "name a `toolchain`"),
+        ({"run": "awk -f {problme}.awk"}, "did you mean {problem}?"),
+        ({"run": "awk -f a.awk -v x={data}"}, "standard input is empty"),
+    ],
+)
+def test_a_slip_in_the_settings_is_named(tmp_path, base, keys, told):
+    assert told in run(vectors(tmp_path, "x,root\n4,2\n", **keys)).out

@@ -154,7 +154,7 @@ def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
         ("x,root\n", "t.csv:1: there are no rows"),
         ("x,root\n# 4,2\n", "there are no rows"),
         ("", "the file is empty"),
-        ("y,root\n4,2\n", "the column 'x' is missing"),
+        ("y,root\n4,2\n", "t.csv:1: the column 'x' is missing"),
         ("x\n4\n", "the column 'root' is missing"),
         ("x,roots\n4,2\n", "Is it 'roots'?"),
         ("x,root\n4,2\nfour,2\n", "t.csv:3: row 3, column 'x': 'four' is not a number"),

@@ -83,7 +83,9 @@ def possible_marks(cells: list[Cell]) -> set[str]:
         return possible
     fewer, more = sorted(misfits.values(), key=len)
     if fewer[0] in more:
-        hint = "Write digits alone, with any minus in front and no unit or note, or remove the row."
+        hint = (
+            "Write digits alone, with any minus in front and no unit or note, or declare it `text`."
+        )
         raise fewer[0].error("is not a number", hint)
     raise fewer[0].error("has another decimal mark than the rest", "Use one mark in a column.")
 

@@ -106,7 +106,7 @@ def _mapped(
 
 def _numbers(rows: pl.DataFrame, name: str, spec: ColumnSpec, doubles: pl.Series) -> pl.DataFrame:
     if cell := _first(rows, name, doubles.is_null()):
-        raise cell.error("is not a number", "Write digits alone, or remove the row.")
+        raise cell.error("is not a number", "Write digits alone, or declare the column as `text`.")
     if spec.min and (cell := _first(rows, name, doubles < float(spec.min))):
         raise cell.error("is too small", f"The least that this problem takes is {spec.min}.")
     if spec.max and (cell := _first(rows, name, doubles > float(spec.max))):

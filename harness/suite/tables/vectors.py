@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -48,7 +49,13 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
     for cells in read_cells(case.input.path, layout):
         if (total := total + len(cells)) > MAX_ROWS:
             raise DataError(f"it has over {MAX_ROWS:,} rows", "Split it into several cases.")
-        rows = reader.read(_named(cells, problem, layout))
+        try:
+            rows = reader.read(_named(cells, problem, layout))
+        except DataError as error:
+            # Without its first output, no row of the table can say that it must be refused.
+            if (first := next(iter(problem.outputs))) not in layout.positions:
+                error.hint += f" If it must be refused, mind that there is no column '{first}'."
+            raise
         batches += [make_batch(case, problem, part) for part in rows.iter_slices(BATCH_ROWS)]
     if not batches:
         hint = "Add a row of vectors; a line that starts with # is a comment."
@@ -64,8 +71,15 @@ def find_layout(problem: Problem, case: Case) -> Layout:
     try:
         header = find_header(start, problem.inputs)
     except DataError as error:
+        with suppress(DataError):  # a header that names an output shows what is missing
+            first = next(iter(problem.outputs))
+            row = find_header(start, {first: ColumnSpec()})
+            if absent := [name for name in problem.inputs if heading_key(name) not in row.keys]:
+                error = DataError(
+                    f"the column '{absent[0]}' is missing", error.hint, row.row.number
+                )
         hint = f"{error.hint} For a file with no header, give the case `columns:`."
-        raise DataError(error.message, hint, 1) from None
+        raise DataError(error.message, hint, error.line or 1) from None
     positions, spare = header.positions, set(header.keys) - set(map(heading_key, problem.inputs))
     for name in problem.outputs:
         if header.keys.count(key := heading_key(name)) > 1:

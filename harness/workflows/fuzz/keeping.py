@@ -14,6 +14,7 @@ SAVED_UNDER = ".conform/fuzz"
 def save(root: Path, problem: Problem, case: Case) -> Path:
     path = root / SAVED_UNDER / f"{problem.name}-{case.input.digest[:8]}{_suffix(case)}"
     write_whole(path, _content(problem, case, with_answer=not problem.reference))
+    write_whole(path.parent.with_name(".gitignore"), "*\n")
     return path
 
 

@@ -46,6 +46,12 @@ def add_port(suite: Suite, name: str) -> list[Path]:
         if name in stock_languages()
         else {"run": f"sh {source}"}
     )
+    # An adapter of rows reads standard input, and is told the problem where there are several.
+    problems = suite.problems.values()
+    blanks = ["{problem}"] if len(problems) > 1 else []
+    blanks += ["{args}"] if any(c.input.args for p in problems for c in p.cases.values()) else []
+    blanks += [] if any(problem.inputs for problem in problems) else ["{data}"]
+    keys["run"] = " ".join([keys["run"].replace(" {data}", "").rstrip(), *blanks])
     document = Document.read(suite.root / SUITE_FILE)
     text = edited(document, {("ports", name): {"sources": [source], **keys}}, SuiteSpec)
     written = write_new(suite.root, [File(source, b"")])

@@ -17,7 +17,7 @@ from harness.workflows.scaffold.package import own_wheel, public_address
 from harness.workflows.scaffold.ports import as_yaml, main_file, stock_commands
 from harness.workflows.schemas import SCHEMAS, schema_text
 
-_NOT_OWN_CODE = re.compile(r"\..*|node_modules|target|build|dist|venv|vendor|__pycache__")
+_NOT_OWN_CODE = re.compile(r"\..*|node_modules|target|build|dist|venv|vendor|__pycache__|testdata")
 # For a file that lists a language's dependencies: the packages and the command that fetch them.
 _MANIFESTS = {
     "requirements.txt": ("python", "python3-pip", "pip install -r {}"),
@@ -86,16 +86,19 @@ def _port(language: str, paths: list[PurePath], files: list[PurePath]) -> str:
     adapter = f"conformance/{main_file(language).replace('main', 'adapter')}"
     sources = ", ".join(top if re.fullmatch(r"\w[\w.-]*", top) else json.dumps(top) for top in tops)
     text = f"  {language}:\n    toolchain: {language}\n    sources: [{sources}] # add {adapter}\n"
+    commands = stock_commands(language, adapter)
     for path in files:
+        if path.name == "Cargo.toml" and language == "rust":
+            commands = {
+                "build": f"cargo build --offline --release --manifest-path {path}",
+                "run": f"{path.parent / 'target/release/adapter'}",
+            }
         if (manifest := _MANIFESTS.get(path.name)) and manifest[0] == language:
             text += f"    # dependencies:\n    #   apt: [{manifest[1]}]\n    #   files: [{path}]\n"
             text += f"    #   run: {manifest[2].format(path)}\n"
             break
     text += as_yaml(
-        {
-            key: value.replace(" {data}", "")
-            for key, value in stock_commands(language, adapter).items()
-        },
+        {key: value.replace(" {data}", "") for key, value in commands.items()},
         "    # ",
     )
     return text + f"    run: echo 'write {adapter}, and put its command here' >&2; exit 1\n"
