@@ -13,7 +13,6 @@ from pathlib import Path
 from bench import suites
 from bench.measure import REPEATS, Measured, conform, conform_command, last_results, median, timed
 from bench.peer import write_project
-from harness.cli.options import cores
 from harness.model.progress import Progress
 from harness.model.results import Results
 from harness.runtime.docker.engine import connect
@@ -21,6 +20,7 @@ from harness.runtime.docker.images import Images
 from harness.runtime.docker.owners import LABEL
 from harness.suite.loader import load_suite
 from harness.support.files import cache_folder
+from harness.support.system import cores
 from harness.support.text import size
 
 Row = tuple[str, str, str, bool]

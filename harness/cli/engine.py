@@ -9,11 +9,11 @@ from harness.cli import options
 from harness.model import Outcome, Recipe
 from harness.plan.jobs import choose, choose_ports
 from harness.report.terminal import Terminal
-from harness.runtime.cache import Cache
 from harness.runtime.docker.cleanup import clean_engine
 from harness.runtime.docker.engine import connect, engine_faults
 from harness.runtime.docker.images import Images
 from harness.suite.loader import load_suite
+from harness.support.cache import Cache
 from harness.support.errors import EngineError, UsageError
 from harness.support.text import count, listing, size, tail
 from harness.workflows.shell import open_shell

@@ -12,7 +12,7 @@ import click
 
 import harness
 from harness.cli.process import Interrupted, complain, harden_output, unwind_on_signals
-from harness.runtime.cache import Cache
+from harness.support.cache import Cache
 from harness.support.errors import ConformError, Exit, UsageError
 from harness.support.files import remove_spooled
 from harness.support.text import printable, suggest

@@ -14,12 +14,9 @@ from harness.model.spec import Seconds
 from harness.runtime.runner import RUNTIMES
 from harness.suite.loader import load_suite
 from harness.support.errors import ConformError
+from harness.support.system import cores
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _complete(
@@ -132,6 +129,9 @@ timeout = click.option(
     callback=_seconds,
     metavar="SECONDS",
     help="The limit for one case, in place of each port's own.",
+)
+no_cache = click.option(
+    "--no-cache", is_flag=True, help="Compute everything, ignoring stored results."
 )
 json_file = output_file("--json", "Write the results as JSON.")
 junit_file = output_file("--junit", "Write the results as JUnit XML.")

@@ -47,6 +47,7 @@ def _having(
 @click.command("expect")
 @options.problems
 @click.option("--check", is_flag=True, help="Only compare, and fail on a difference.")
+@options.no_cache
 @options.suite
 @options.runtime
 @options.jobs
@@ -54,6 +55,7 @@ def _having(
 def expect_command(
     problems: tuple[str, ...],
     check: bool,
+    no_cache: bool,
     suite: Path | None,
     runtime: str,
     workers: int,
@@ -69,11 +71,14 @@ def expect_command(
         runner = None
         if any(isinstance(problem.reference, str) for problem in chosen):
             settings, progress = (
-                Options(workers, timeout, reuse=False),
+                Options(workers, timeout, reuse=not no_cache),
                 stack.enter_context(terminal.progress()),
             )
             runner = stack.enter_context(closing(Runner(runtime, settings, progress)))
-        updates = [plan_update(problem, oracle_for(loaded, problem, runner)) for problem in chosen]
+        updates = [
+            plan_update(problem, oracle_for(loaded, problem, runner, not no_cache))
+            for problem in chosen
+        ]
     return max(_apply(terminal, update, check) for update in updates)
 
 
@@ -109,12 +114,15 @@ def _apply(terminal: Terminal, update: Update, check: bool) -> Exit:
 
 @click.command("audit")
 @options.problems
+@options.no_cache
 @options.suite
-def audit_command(problems: tuple[str, ...], suite: Path | None) -> Exit:
+def audit_command(problems: tuple[str, ...], no_cache: bool, suite: Path | None) -> Exit:
     """Show which case catches which known mistake."""
 
     def has_mistakes(problem: Problem) -> bool:
-        return isinstance(problem.reference, Path) and bool(reference_of(problem).mistakes)
+        return isinstance(problem.reference, Path) and bool(
+            reference_of(problem, not no_cache).mistakes
+        )
 
     terminal, missed = Terminal(), False
     chosen = _having(
@@ -128,7 +136,7 @@ def audit_command(problems: tuple[str, ...], suite: Path | None) -> Exit:
     for index, problem in enumerate(chosen):
         if index:
             terminal.line()
-        if (found := audit(problem)).faults:
+        if (found := audit(problem, not no_cache)).faults:
             message = f"{problem.name} cannot be audited: {listing(found.faults, 3)}"
             raise SuiteError(message, "Mend reference.py; `conform expect --check` shows more.")
         show_audit(terminal, found)

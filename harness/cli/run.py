@@ -30,7 +30,7 @@ from harness.workflows.check import open_checker
 @options.runtime
 @options.jobs
 @options.timeout
-@click.option("--no-cache", is_flag=True, help="Run every case, ignoring stored results.")
+@options.no_cache
 @click.option(
     "--shard", "part", metavar="I/N", callback=options.parse_shard, help="Run the I-th of N parts."
 )

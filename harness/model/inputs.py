@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from harness.support.files import File, digest, digest_files, pack
+from harness.support.files import File, digest, digest_files, pack, spool
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Input:
 
     @classmethod
     def of(cls, path: Path, name: str, content: bytes, rows: int = 0) -> Self:
-        return cls(path, name, len(content), lambda: content, rows=rows)
+        return cls(path, name, len(content), spool(content), rows=rows)
 
     @classmethod
     def of_folder(cls, path: Path, files: tuple[File, ...]) -> Self:

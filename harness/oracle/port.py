@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from harness.model import (
     Case,
+    Expectation,
     Items,
     Job,
     Outcome,
@@ -79,13 +81,23 @@ def answered_by(problem: Problem, target: Target, case: Case, outcome: Outcome) 
     return replace(case, expected=expectations(problem, case, answer))
 
 
+@lru_cache(maxsize=32)
+def _stored_metrics(problem: Problem) -> tuple[dict[str, Expectation], set[str]]:
+    """All of them, and the names that every case has: only those are asked of any input."""
+    each_case = [
+        {each.name: each for each in c.expected} for c in problem.cases.values() if c.expected
+    ]
+    every = {name: each for own in each_case for name, each in own.items()}
+    return every, set(every).intersection(*each_case)
+
+
 def _metrics(problem: Problem, case: Case, text: str) -> Answer | None:
     """None for output that is more than `name value` lines, in a problem that names no metric."""
     printed: dict[str, list[str]] = {}
     for line in text.split("\n"):
         if words := line.strip(" \t\r").split(maxsplit=1):
             printed.setdefault(words[0], []).append("".join(words[1:]))
-    known = {each.name: each for other in problem.cases.values() for each in other.expected}
+    known, shared = _stored_metrics(problem)
     answer: dict[str, str | list[str]] = {}
     for name, texts in printed.items():
         output, words = problem.output(name), texts[0].split()
@@ -100,11 +112,7 @@ def _metrics(problem: Problem, case: Case, text: str) -> Answer | None:
             continue
         if len(texts) == 1 and read_number(name) is None:
             answer[name] = value
-    # A metric that only some cases have is not asked of every input.
-    shared = [
-        {each.name for each in other.expected} for other in problem.cases.values() if other.expected
-    ]
-    needed = {*problem.outputs, *(set.intersection(*shared) if shared and not case.stored else ())}
+    needed = {*problem.outputs, *(() if case.stored else shared)}
     if case.transcript or not (known or problem.outputs or len(answer) == len(printed)):
         return None
     if missing := sorted(needed - answer.keys()) or ([] if answer else ["any metric"]):

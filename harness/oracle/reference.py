@@ -1,25 +1,31 @@
 """A problem's reference.py as an oracle."""
 
-import numbers
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from harness.model import Case, Expectation, Input, Items, Number, Output, Problem
-from harness.oracle.interface import Answer, as_printed, expectations
+from harness.model import Case, Expectation, Input, Items, Number, Problem
+from harness.oracle.interface import expectations, passes
+from harness.oracle.replies import Replies
 from harness.oracle.script import GUIDE, Script
-from harness.reference import Data, Mistake, Picture, Solver, Unsuitable
+from harness.oracle.solvers import SOLVE, Reply, Solvers
+from harness.reference import Data, Picture
 from harness.suite.tables.plain import plain_table
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import display_path
 
 # Right ways of computing must agree this much better than the tolerance asks.
 STABILITY_MARGIN = 20
-_PYTHON_TYPES = {"number": float, "integer": int, "text": str, "boolean": "true".__eq__}
+_PYTHON_TYPES: dict[str, Callable[[str], object]] = {
+    "number": float,
+    "integer": int,
+    "text": str,
+    "boolean": "true".__eq__,
+}
 
 
 class UnstableError(DataError):
@@ -27,74 +33,76 @@ class UnstableError(DataError):
 
 
 @lru_cache(maxsize=32)
-def reference_of(problem: Problem) -> "Reference":
+def reference_of(problem: Problem, reuse: bool = False) -> "Reference":
     if not isinstance(problem.reference, Path):
         raise SuiteError(f"{problem.name} has no reference.py", GUIDE)
-    return Reference(problem, Script(problem.reference, problem.readme))
+    return Reference(problem, Script(problem.reference), reuse)
 
 
 class Reference:
-    def __init__(self, problem: Problem, script: Script) -> None:
+    def __init__(self, problem: Problem, script: Script, reuse: bool) -> None:
         self.problem, self.script, self._module = problem, script, script.module
-        with script.calling():
-            self.mistakes: list[Mistake] = list(getattr(self._module, "MISTAKES", ()))
-            self._twins: list[Solver] = list(getattr(self._module, "TWINS", ()))
-            ids = [mistake.id for mistake in self.mistakes]
-        if repeated := [name for name in ids if ids.count(name) > 1]:
-            raise SuiteError(
-                f"{display_path(script.path)}: the id '{repeated[0]}' is repeated", GUIDE
-            )
-        script.require("solve")
-        self.last_failure = ""
-        self._mistaken: dict[tuple[str, str], Answer | None] = {}
+        self._solvers = Solvers(script, problem.outputs)
+        self.mistakes = self._solvers.mistakes
+        self._replies = Replies(self._solvers, reuse)
+        self._keeps = reuse
+
+    def replies(
+        self, solvers: Sequence[str], inputs: Sequence[Input]
+    ) -> dict[tuple[str, Input], Reply]:
+        """Of each solver to each input. Asking for many at once lets all cores work."""
+        data = {given.digest: self._data(given) for given in dict.fromkeys(inputs)}
+        tasks = {f"{name} {key}": (name, each) for key, each in data.items() for name in solvers}
+        found = self._replies.get(tasks, self._keeps)
+        return {
+            (name, given): found[f"{name} {given.digest}"] for name in solvers for given in inputs
+        }
+
+    def reply(self, solver: str, given: Input) -> Reply:
+        return self.replies([solver], [given])[solver, given]
 
     def answers(self, cases: Sequence[Case]) -> list[Case | DataError]:
-        found: list[Case | DataError] = []
-        for case in cases:
-            try:
-                found.append(
-                    self.batch(case)
-                    if case.rows
-                    else replace(case, expected=self._expected(case), transcript=None)
-                )
-            except DataError as error:
-                found.append(error)
-        return found
+        files = [case.input for case in cases if not case.rows]
+        solved = self.replies([SOLVE], files)
+        twins = self._solvers.twins
+        others = self.replies(twins, [given for given in files if solved[SOLVE, given].answer])
+        return [
+            self.batch(case)
+            if case.rows
+            else self._answered(
+                case, solved[SOLVE, case.input], (others[twin, case.input] for twin in twins)
+            )
+            for case in cases
+        ]
 
-    def solve(self, given: Input) -> Answer:
-        with self.script.calling():
-            return self._solve(self._data(given))
-
-    def mistaken(self, mistake: Mistake, given: Input) -> Answer | None:
-        """What a port with this mistake would print, or None if it would crash."""
-        if (key := (mistake.id, given.digest)) not in self._mistaken:
-            with self.script.calling():
-                self._mistaken[key] = self._attempt(mistake.solve, self._data(given))
-        return self._mistaken[key]
-
-    def batch(self, case: Case, mistake: Mistake | None = None) -> Case:
-        """A row with no answer is refused. One on which the twins part is left out."""
+    def batch(self, case: Case, solver: str = SOLVE) -> Case:
+        """A row with no answer is refused. A drawn one on which the twins part is left out."""
         from harness.model.rows import answered  # polars is slow to import
 
-        answers: list[Answer | None] = []
-        unstable = []
+        answers, unstable = [], []
+        twins = (
+            self._solvers.twins
+            if solver == SOLVE and not case.stored and not case.input.path.is_absolute()
+            else []
+        )
         with self.script.calling():
             for index, line in enumerate(case.input.read().decode().split("\n")[:-1]):
-                try:
-                    data = self._row(line)
-                    answer = self._attempt(mistake.solve, data) if mistake else self._solve(data)
-                except Unsuitable:
-                    answer = None
+                data = self._row(line)
+                answers.append(answer := self._solvers.call(solver, data).answer if data else None)
                 if answer and (missing := self.problem.outputs.keys() - answer.keys()):
                     raise TypeError(f"a solver gives no '{min(missing)}'")
-                if (
-                    answer
-                    and not (mistake or case.stored)
-                    and self._unstable(data, self._expectations(case, answer))
-                ):
-                    unstable.append(index)
-                answers.append(answer)
+                if answer and data and twins:
+                    others = (self._solvers.call(twin, data) for twin in twins)
+                    unstable += (
+                        [index]
+                        if _why_unstable(expectations(self.problem, case, answer), others)
+                        else []
+                    )
         return answered(self.problem, case, answers, unstable)
+
+    def refusal(self, reply: Reply) -> DataError:
+        guide = self.problem.readme if self.problem.readme.exists() else self.script.path
+        return DataError(reply.why_not, f"See {display_path(guide)}.")
 
     def generate(self, rng: random.Random) -> tuple[bytes, tuple[str, ...]]:
         """A file and arguments."""
@@ -115,103 +123,48 @@ class Reference:
         with self.script.calling():
             return list(self._module.pictures(self._data(given)))
 
-    def _expected(self, case: Case) -> tuple[Expectation, ...]:
-        expected = self._expectations(case, self.solve(case.input))
-        foreseen = {
-            each.name for each in case.expected if not _is_finite(each)
-        } | self.problem.outputs.keys()
-        if broken := [
-            each.name for each in expected if not _is_finite(each) and each.name not in foreseen
-        ]:
+    def _answered(self, case: Case, reply: Reply, twins: Iterable[Reply]) -> Case | DataError:
+        if reply.answer is None:
+            return self.refusal(reply)
+        expected = expectations(self.problem, case, reply.answer)
+        foreseen = {e.name for e in case.expected if not _is_finite(e)} | set(self.problem.outputs)
+        if broken := [e.name for e in expected if not _is_finite(e) and e.name not in foreseen]:
             hint = "If that is the right answer, declare it under `outputs`."
-            raise UnstableError(f"the method gives no finite '{broken[0]}' on this data", hint)
-        with self.script.calling():
-            why = self._unstable(self._data(case.input), expected) if self._twins else None
-        if why:
-            raise UnstableError(
-                why, "Look for a row on the decision boundary, or values of extreme size."
-            )
-        return expected
-
-    def _expectations(self, case: Case, answer: Answer) -> tuple[Expectation, ...]:
-        return expectations(self.problem, case, answer) if self._twins or not case.rows else ()
-
-    def _unstable(self, data: Data, expected: Sequence[Expectation]) -> str | None:
-        for twin in self._twins:
-            if (other := self._attempt(twin, replace(data))) is None:
-                return f"a twin gives no answer on this data ({self.last_failure})"
-            for each in expected:
-                if each.name not in other or not _tightened(each).matches(
-                    as_printed(other[each.name])
-                ):
-                    return (
-                        f"the method is unstable on this data: '{each.name}' depends on "
-                        "rounding or on the order of summing, so no port can be judged on it"
-                    )
-        return None
-
-    def _solve(self, data: Data) -> Answer:
-        if self.script.defines("check"):
-            self._module.check(replace(data))
-        try:
-            return self._answer(self._module.solve(data))
-        except ArithmeticError as error:
-            raise Unsuitable(f"the reference cannot compute it ({error})") from None
-
-    def _attempt(self, solver: Solver, data: Data) -> Answer | None:
-        try:
-            return self._answer(solver(data))
-        except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
-            self.last_failure = self.script.describe(error)
-            return None
+            return UnstableError(f"the method gives no finite '{broken[0]}' on this data", hint)
+        if why := _why_unstable(expected, twins):
+            hint = "Look for a row on the decision boundary, or values of extreme size."
+            return UnstableError(why, hint)
+        return replace(case, expected=expected, transcript=None)
 
     def _data(self, given: Input) -> Data:
         if given.rows:
-            return self._row(given.read().decode().removesuffix("\n"))
+            return self._row(given.read().decode().removesuffix("\n")) or Data(b"")
         if given.files is None:
             return Data(given.read(), given.args)
         return Data(b"", given.args, {f.path: f.content for f in given.files if not f.is_folder})
 
-    def _row(self, line: str) -> Data:
+    def _row(self, line: str) -> Data | None:
+        """None if a cell is not of its type."""
         specs = self.problem.inputs
         cells = dict(zip(specs, line.split("\t"), strict=True))
         try:
-            inputs = {name: _PYTHON_TYPES[specs[name].type](cell) for name, cell in cells.items()}  # type: ignore[operator]
-        except ValueError as error:
-            raise Unsuitable(str(error)) from None
+            inputs = {name: _PYTHON_TYPES[specs[name].type](cell) for name, cell in cells.items()}
+        except ValueError:
+            return None
         return Data(Data.from_rows([cells]).content, inputs=inputs)
 
-    def _answer(self, metrics: Any) -> Answer:
-        if not hasattr(metrics, "items") or not metrics:
-            raise TypeError("a solver must return a dict of metrics")
-        answer: dict[str, str | list[str]] = {}
-        for key, value in metrics.items():
-            if (name := str(key)).split() != [name] or not name.isprintable():
-                raise TypeError(f"the metric {name!r} is not one word")
-            output = self.problem.output(name)
-            is_list = (
-                isinstance(value, Iterable)
-                and not isinstance(value, str)
-                and getattr(value, "ndim", None) != 0
-            )
-            answer[name] = (
-                [_spelling(output, item) for item in value] if is_list else _spelling(output, value)
-            )
-        return answer
 
-
-def _spelling(output: Output, value: Any) -> str:
-    if output.type == "text":
-        return str(value)
-    if output.type == "boolean":
-        return "true" if value else "false"
-    if isinstance(value, numbers.Integral):
-        if abs(int(value)) >= 10**1000:
-            raise TypeError(f"the metric {output.name!r} has over 1,000 digits")
-        return str(int(value))
-    if isinstance(value, Decimal) and value.is_finite():
-        return f"{value:f}" if int(value.as_tuple().exponent) < 0 else f"{value:f}.0"
-    return output.read(repr(float(value))) if not abs(float(value)) < 1e308 else repr(float(value))
+def _why_unstable(expected: Sequence[Expectation], twins: Iterable[Reply]) -> str | None:
+    for other, why_not in twins:
+        if other is None:
+            return f"a twin gives no answer on this data ({why_not})"
+        for each in expected:
+            if not passes(other, [_tightened(each)]):
+                return (
+                    f"the method is unstable on this data: '{each.name}' depends on "
+                    "rounding or on the order of summing, so no port can be judged on it"
+                )
+    return None
 
 
 def _is_finite(expectation: Expectation) -> bool:

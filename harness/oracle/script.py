@@ -1,29 +1,68 @@
 """Loads a reference.py and calls it, so that its faults read as faults of the suite."""
 
+import hashlib
+import os
 import sys
+import threading
 import traceback
 import types
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from harness.reference import Unsuitable
-from harness.support.errors import DataError, SuiteError
+from harness.support.errors import SuiteError
 from harness.support.files import digest, display_path
 
 GUIDE = "`python -m pydoc harness.reference` shows what a reference defines."
 
 
+_OUTSIDE_EFFECTS = (
+    "subprocess.",
+    "os.system",
+    "os.exec",
+    "os.posix_spawn",
+    "os.fork",
+    "socket.",
+    "ctypes.dlopen",
+    "sqlite3.connect",
+)
+_STANDARD_LIBRARY = str(Path(os.__file__).parent)
+_running = threading.local()
+
+
+@cache
+def _watch_what_is_read() -> None:
+    """So that a reference's answers are reused only while all that it read is unchanged."""
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if (script := getattr(_running, "script", None)) is None:
+            return
+        if event in ("open", "os.listdir", "os.scandir") and not isinstance(arguments[0], int):
+            path = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
+            if not path.startswith(_STANDARD_LIBRARY) or "-packages" in path:
+                script.files_read.add(path)
+        elif event.startswith(_OUTSIDE_EFFECTS):
+            script.is_self_contained = False
+
+    sys.addaudithook(hook)
+
+
 class Script:
-    def __init__(self, path: Path, readme: Path) -> None:
-        self.path, self._readme = path, readme
+    def __init__(self, path: Path) -> None:
+        self.path, source = path, path.read_bytes()
+        self.digest = hashlib.sha256(source).hexdigest()
+        self.files_read: set[str] = set()
+        self.is_self_contained = True
+        """It has started no program, and used no network or native library of its own."""
         # Compiled afresh: Python's own cache goes by time stamps, and would litter the suite.
         self.module = types.ModuleType(f"conform_reference_{digest(path)[:8]}")
         self.module.__file__ = str(path)
         sys.modules[self.module.__name__] = self.module
         self._neighbours: dict[str, types.ModuleType] = {}
         with self.calling():
-            exec(compile(path.read_bytes(), path, "exec"), self.module.__dict__)
+            exec(compile(source, path, "exec"), self.module.__dict__)
 
     def defines(self, name: str) -> bool:
         return callable(getattr(self.module, name, None))
@@ -34,16 +73,18 @@ class Script:
 
     @contextmanager
     def calling(self) -> Iterator[None]:
+        _watch_what_is_read()
+        _running.script = self
         try:
             with _importing_from(self.path.parent, self._neighbours):
                 yield
-        except Unsuitable as error:
-            raise DataError(
-                str(error),
-                f"See {display_path(self._readme if self._readme.exists() else self.path)}.",
-            ) from None
         except (Exception, SystemExit) as error:
             raise SuiteError(self.describe(error), GUIDE) from None
+        finally:
+            _running.script = None
+            # Python may have taken these from its own cache, without opening their sources.
+            sources = (getattr(module, "__file__", None) for module in self._neighbours.values())
+            self.files_read.update(filter(None, sources))
 
     def describe(self, error: BaseException) -> str:
         place = display_path(self.path)

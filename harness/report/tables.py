@@ -12,6 +12,7 @@ from harness.support.text import clip, count, digits_text, listing
 
 SHOWN_KNOWN_FAILURES = 20
 SHOWN_IN_FULL = 4
+MAX_AUDIT_COLUMNS = 30
 MARKS = {
     Status.PASS: ("✓", "green"),
     Status.MISMATCH: ("✗", "bold red"),
@@ -117,13 +118,18 @@ def _time(group: Sequence[Result]) -> str:
 
 
 def show_audit(terminal: Terminal, audit: Audit) -> None:
-    cases = list(audit.problem.cases)
+    cases = [name for name, case in audit.problem.cases.items() if case.expected or case.batches]
     width = max(len(mistake.id) for mistake, _ in audit.catches) + 2
     terminal.line((audit.problem.name, "bold"))
-    for index, case in enumerate(cases):
+    as_grid = len(cases) <= MAX_AUDIT_COLUMNS
+    for index, case in enumerate(cases if as_grid else ()):
         terminal.line(" " * width, ("│ " * index + "┌ ", "dim"), case)
     for mistake, caught in audit.catches:
-        cells: list[Piece] = [("✓ ", "green") if c in caught else ("· ", "dim") for c in cases]
+        cells: list[Piece] = [
+            f"caught by {count(len(caught), 'case')}: {listing(caught, 3)}" if caught else ""
+        ]
+        if as_grid:
+            cells = [("✓ ", "green") if case in caught else ("· ", "dim") for case in cases]
         terminal.line(f"{mistake.id:<{width}}", *cells, ("" if caught else " MISSED", "bold red"))
     total = len(audit.catches)
     style = "bold red" if audit.missed else "bold green"

@@ -5,21 +5,11 @@ import shlex
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
-import harness
 from harness.model import Job, Outcome, Stage, Target
-from harness.runtime.cache import Blob
 from harness.runtime.interface import Options, Runtime
+from harness.support.cache import Blob, harness_identity
 from harness.support.files import digest
-
-
-@cache
-def harness_identity() -> str:
-    """The version, and the code that shapes an outcome in case it changed within a version."""
-    code = (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".sh"))
-    return digest(harness.__version__, *(path.read_bytes() for path in sorted(code)))
 
 
 def fill(

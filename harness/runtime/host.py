@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import IO
 
 from harness.model import Input, Outcome, Stage, Target
-from harness.runtime.cache import Blob
 from harness.runtime.interface import CannotRunError, Command
+from harness.support.cache import Blob
 from harness.support.files import digest
 from harness.support.text import tail
 

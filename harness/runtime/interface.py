@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
-from harness.runtime.cache import Blob
+from harness.support.cache import Blob
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from harness.model import Input, Job, Outcome, Progress, Target
 from harness.runtime.builds import Builds
-from harness.runtime.cache import Cache
 from harness.runtime.host import HostRuntime
 from harness.runtime.interface import Options, Runtime
 from harness.runtime.scheduler import Scheduler, Timings
 from harness.runtime.session import Session
+from harness.support.cache import Cache
 from harness.support.errors import NoEngineError
 from harness.support.files import spool
 

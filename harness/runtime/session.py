@@ -8,9 +8,9 @@ from functools import partial
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.runtime.builds import Builds, fill
-from harness.runtime.cache import Blob, Cache
 from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
 from harness.runtime.rows import run_rows
+from harness.support.cache import Blob, Cache
 from harness.support.files import pack
 from harness.support.text import tail
 

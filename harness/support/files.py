@@ -70,7 +70,7 @@ def pack(files: Iterable[File], under: str = "") -> bytes:
 
 def spool(content: bytes) -> Callable[[], bytes]:
     """Keeps large content on disk, for as long as the function that reads it back lives."""
-    if len(content) < 2**18:
+    if len(content) < 2**20:
         return lambda: content
     path = Path(_spool_folder().name, uuid.uuid4().hex)
     path.write_bytes(content)

@@ -20,9 +20,11 @@ NEEDS_A_REFERENCE = (
 )
 
 
-def oracle_for(suite: Suite, problem: Problem, runner: Runner | None) -> Oracle:
+def oracle_for(
+    suite: Suite, problem: Problem, runner: Runner | None, reuse: bool = False
+) -> Oracle:
     if isinstance(problem.reference, Path):
-        return reference_of(problem)
+        return reference_of(problem, reuse)
     if problem.reference is None or runner is None:
         raise SuiteError(f"{problem.name} has no reference", NEEDS_A_REFERENCE)
     if port := suite.broken.get(problem.reference.partition("@")[0]):

@@ -7,55 +7,59 @@ from pathlib import Path
 from harness.model import Audit, Case, Number, Problem
 from harness.oracle.interface import passes
 from harness.oracle.reference import Reference, reference_of
-from harness.reference import Mistake
-from harness.suite.problems import naming_file
+from harness.oracle.solvers import SOLVE, name_of
 from harness.workflows.answers import filled
 
 
-def audit(problem: Problem) -> Audit:
-    reference, catches, faults = reference_of(problem), [], []
+def audit(problem: Problem, reuse: bool = True) -> Audit:
+    reference, catches = reference_of(problem, reuse), []
     # Only a case that stores its answers can tell on the reference.
     cases = [case for case in problem.cases.values() if case.expected or case.batches]
-    for case in cases:
-        with naming_file(case.input.path):
-            right = (
-                _rows_pass(reference, case, None)
-                if case.batches
-                else passes(reference.solve(case.input), case.expected)
-            )
-        if not right:
-            faults.append(f"`solve` itself fails the case '{case.name}'")
+    solvers = [SOLVE, *map(name_of, reference.mistakes)]
+    replies = reference.replies(solvers, [case.input for case in cases if case.expected])
+
+    def passes_case(solver: str, case: Case) -> bool:
+        if case.batches:
+            return _rows_pass(reference, case, solver)
+        return passes(replies[solver, case.input].answer, case.expected)
+
+    def answers(solver: str, case: Case) -> bool:
+        if case.batches:
+            return _answers_a_row(reference, case, solver)
+        answer = replies[solver, case.input].answer or {}
+        return all(each.name in answer for each in case.expected)
+
+    faults = [
+        f"`solve` itself fails the case '{c.name}'" for c in cases if not passes_case(SOLVE, c)
+    ]
     for mistake in reference.mistakes:
-        trials = {case.name: _try(reference, mistake, case) for case in cases}
-        if not any(answered for answered, _ in trials.values()):
-            why = reference.last_failure or "it leaves metrics out"
+        if not any(answers(name_of(mistake), case) for case in cases):
+            reasons = (
+                reply.why_not
+                for (solver, _), reply in replies.items()
+                if solver == name_of(mistake)
+            )
+            why = next(filter(None, reasons), "it leaves metrics out")
             faults.append(f"the mistake '{mistake.id}' never gives an answer ({why})")
-        catches.append((mistake, [name for name, (_, passed) in trials.items() if not passed]))
+        catches.append((mistake, [c.name for c in cases if not passes_case(name_of(mistake), c)]))
     return Audit(problem, [] if faults else catches, faults, _loosely_held(problem))
 
 
 def audit_with_pictures(problem: Problem) -> Audit:
-    if not isinstance(problem.reference, Path) or not problem.cases:
+    if not isinstance(problem.reference, Path):
         return Audit(problem)
-    first = next(iter(problem.cases.values()))
-    pictures = reference_of(problem).pictures(first.input) if not first.batches else []
+    first = next((case for case in problem.cases.values() if case.expected), None)
+    pictures = reference_of(problem, True).pictures(first.input) if first else []
     return replace(audit(problem), pictures=pictures)
 
 
-def _try(reference: Reference, mistake: Mistake, case: Case) -> tuple[bool, bool]:
-    """Whether the mistake gives an answer, and whether a port that made it would pass."""
-    if case.batches:
-        from harness.model.rows import REFUSED, rows_of
+def _answers_a_row(reference: Reference, case: Case, solver: str) -> bool:
+    from harness.model.rows import REFUSED, rows_of  # polars is slow to import
 
-        first = rows_of(reference.batch(case.parts[0], mistake))
-        return not first[REFUSED].all(), _rows_pass(reference, case, mistake)
-    answer = reference.mistaken(mistake, case.input)
-    return answer is not None and all(each.name in answer for each in case.expected), passes(
-        answer, case.expected
-    )
+    return not rows_of(reference.batch(case.parts[0], solver))[REFUSED].all()
 
 
-def _rows_pass(reference: Reference, case: Case, mistake: Mistake | None) -> bool:
+def _rows_pass(reference: Reference, case: Case, solver: str) -> bool:
     from harness.model.rows import compare, lacking, rows_of
 
     problem = reference.problem
@@ -63,9 +67,10 @@ def _rows_pass(reference: Reference, case: Case, mistake: Mistake | None) -> boo
         stored = rows_of(part)
         if lacking(problem, stored):
             stored = rows_of(filled(problem, part, reference.batch(part)))
-        if not compare(
-            list(problem.outputs.values()), stored, rows_of(reference.batch(part, mistake))
-        )[0].all():
+        agree, _ = compare(
+            list(problem.outputs.values()), stored, rows_of(reference.batch(part, solver))
+        )
+        if not agree.all():
             return False
     return True
 

@@ -12,8 +12,9 @@ from harness.model import Expectation, Finding, Items, Number, Printed, Problem
 from harness.model.numbers import read_number
 from harness.oracle.interface import Answer, Oracle, as_printed, passes
 from harness.oracle.reference import Reference, reference_of
+from harness.oracle.solvers import SOLVE, name_of
 from harness.reference import Mistake
-from harness.support.errors import ConformError, DataError
+from harness.support.errors import ConformError
 from harness.workflows.sensitivity import sensitivity
 
 # A mistake must account for nine tenths of the error, and fit about as well as the best one.
@@ -57,9 +58,7 @@ def _from_the_catalogue(reference: Reference, runs: Sequence[Printed]) -> list[F
 
 def _sides_with_the_port(reference: Reference, run: Printed) -> bool:
     """On every wrong value, the reference agrees with the port and not with the stored one."""
-    try:
-        answer = reference.solve(run.input)
-    except DataError:
+    if not run.expected or (answer := reference.reply(SOLVE, run.input).answer) is None:
         return False
     for each in run.wrong:
         if each.name not in answer or passes(answer, [each]):
@@ -81,10 +80,13 @@ def _matches(reference: Reference, runs: Sequence[Printed]) -> list[Mistake]:
     error = max(_distance(run, {each.name: each.expected for each in run.expected}) for run in runs)
     near = min(1, error * _UNEXPLAINED)
     fits = []
+    reference.replies(
+        [name_of(mistake) for mistake in reference.mistakes if error > 1 / 2], [runs[0].input]
+    )
     for mistake in reference.mistakes if error > 1 / 2 else ():
         worst = 0.0
         for run in (run for run in runs if run.expected):
-            worst = max(worst, _distance(run, reference.mistaken(mistake, run.input)))
+            worst = max(worst, _distance(run, reference.reply(name_of(mistake), run.input).answer))
             if worst > near:
                 break
         else:

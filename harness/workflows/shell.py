@@ -5,12 +5,12 @@ from contextlib import closing
 from dataclasses import replace
 
 from harness.model import Case, Input, Problem, Progress, Stage, Target
-from harness.runtime.cache import Blob
 from harness.runtime.docker.sandbox import DockerSandbox
 from harness.runtime.docker.shell import interact
 from harness.runtime.interface import CannotRunError, Options
 from harness.runtime.runner import Runner
 from harness.runtime.session import run_command
+from harness.support.cache import Blob
 from harness.support.errors import EngineError
 from harness.support.files import File, pack
 from harness.support.text import tail

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from harness.oracle.reference import reference_of
+from harness.oracle.solvers import name_of
 from harness.suite.loader import load_suite
 from tests.support import ROOT
 
@@ -30,7 +31,7 @@ def test_every_mistake_returns_every_metric(name, problems):
     for case in (case for case in problems[name].cases.values() if not case.fails):
         names = [metric.name for metric in case.expected]
         for mistake in oracle.mistakes:
-            answer = oracle.mistaken(mistake, case.input) or {}
+            answer = oracle.reply(name_of(mistake), case.input).answer or {}
             assert list(answer) == names, f"{mistake.id} on {case.name}"
 
 

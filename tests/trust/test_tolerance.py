@@ -134,3 +134,29 @@ def test_report_keeps_the_seeds_of_fuzzing(starter):
     conform("report", "5.json", "6.json", "--json", "merged.json")
     results = json.loads((starter / "merged.json").read_text())["results"]
     assert [result["case"] for result in results] == ["fuzz-0001@5", "fuzz-0001@6"]
+
+
+@pytest.mark.parametrize(
+    ("source", "edited"),
+    [
+        ("import helper\nX = helper.X", "expected/toy/helper.py"),
+        ("X = float(open('{root}/far.txt').read().split()[-1])", "far.txt"),
+        ("import subprocess\nX = float(subprocess.getoutput('cat {root}/far.txt')[4:])", "far.txt"),
+        ("X = 1.5", REFERENCE),
+    ],
+)
+def test_a_references_answers_are_reused_only_while_all_that_it_read_stands(
+    tmp_path, source, edited
+):
+    reference = source.format(root=tmp_path) + "\ndef solve(data):\n    return {'x': X}\n"
+    root = write(x_suite(tmp_path), {edited: "X = 1.5"} | {REFERENCE: reference})
+    assert conform("expect", "--check", "--suite", root).status == 0
+    edit(root / edited, "1.5", "2.5")
+    assert conform("expect", "--check", "--suite", root).status == 1
+
+
+def test_an_unchanged_reference_is_not_asked_again(tmp_path):
+    root = write(x_suite(tmp_path), {REFERENCE: with_mistake("print('asked') or {'x': 9.0}")})
+    assert "asked" in conform("audit", "--suite", root).out
+    assert "asked" not in conform("audit", "--suite", root).out
+    assert "asked" in conform("audit", "--suite", root, "--no-cache").out

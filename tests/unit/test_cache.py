@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from harness.runtime import cache as cache_module
-from harness.runtime.cache import Cache
+from harness.support import cache as cache_module
+from harness.support.cache import Cache
 from harness.support.files import replacing
 
 

@@ -9,11 +9,11 @@ from typing import IO
 from harness.model import Ending, Input, Outcome, Stage
 from harness.model.spec import PortSpec
 from harness.model.target import FETCHED
-from harness.runtime.cache import Blob
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_failed, engine_faults
 from harness.runtime.docker.pool import ContainerPool
 from harness.runtime.interface import CannotRunError, Command
+from harness.support.cache import Blob
 
 _TOOLS = "sh, head, mkdir, rm, tail and tar"
 # Up to this size, the driver reads a file itself sooner than it could start `head`.

@@ -6,14 +6,25 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
+import harness
 from harness.support.files import cache_folder, digest, replacing, write_whole
 
 MAX_BYTES = 1_000_000_000
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _BLOCK = 4096
+
+
+@cache
+def harness_identity() -> str:
+    """The version, and the code that shapes what is cached in case it changed within a version."""
+    package = Path(harness.__file__).parent
+    layers = (package / name for name in ("model", "oracle", "runtime", "suite"))
+    code = (path for layer in layers for path in layer.rglob("*") if path.suffix in (".py", ".sh"))
+    return digest(harness.__version__, *(path.read_bytes() for path in sorted(code)))
 
 
 class Blob:

@@ -1,0 +1,89 @@
+"""Calls the solvers of a reference.py, and spells what they return."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from harness.model import Output, Tolerance
+from harness.oracle.interface import Answer
+from harness.oracle.script import Script
+from harness.reference import Data, Mistake, Solver, Unsuitable
+
+SOLVE = "solve"
+
+
+class Reply(NamedTuple):
+    answer: Answer | None
+    why_not: str = ""
+
+
+class Solvers:
+    """Each has a name: SOLVE, `twin 0`, or `mistake ID`."""
+
+    def __init__(self, script: Script, outputs: Mapping[str, Output]) -> None:
+        self.script, self.outputs = script, outputs
+        with script.calling():
+            self.mistakes: list[Mistake] = list(getattr(script.module, "MISTAKES", ()))
+            twins = enumerate(getattr(script.module, "TWINS", ()))
+            self._others: dict[str, Solver] = {f"twin {n}": twin for n, twin in twins}
+            self.twins = list(self._others)
+            for mistake in self.mistakes:
+                if self._others.setdefault(name_of(mistake), mistake.solve) is not mistake.solve:
+                    raise ValueError(f"the id '{mistake.id}' is repeated")
+        script.require("solve")
+
+    def call(self, name: str, data: Data) -> Reply:
+        """To be used inside `script.calling()`. Each gets its own copy of the data."""
+        module = self.script.module
+        try:
+            if name != SOLVE:
+                return Reply(self._answer(self._others[name](replace(data))))
+            if self.script.defines("check"):
+                module.check(replace(data))
+            return Reply(self._answer(module.solve(replace(data))))
+        except Unsuitable as error:
+            return Reply(None, str(error))
+        except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
+            if name != SOLVE:
+                return Reply(None, self.script.describe(error))
+            if isinstance(error, ValueError):
+                raise
+            return Reply(None, f"the reference cannot compute it ({error})")
+
+    def _answer(self, metrics: Any) -> Answer:
+        if not hasattr(metrics, "items") or not metrics:
+            raise TypeError("a solver must return a dict of metrics")
+        answer: dict[str, str | list[str]] = {}
+        for key, value in metrics.items():
+            if (name := str(key)).split() != [name] or not name.isprintable():
+                raise TypeError(f"the metric {name!r} is not one word")
+            output = self.outputs.get(name) or Output(name, None, Tolerance())
+            is_list = (
+                isinstance(value, Iterable)
+                and not isinstance(value, str)
+                and getattr(value, "ndim", None) != 0
+            )
+            answer[name] = (
+                [_spelling(output, item) for item in value] if is_list else _spelling(output, value)
+            )
+        return answer
+
+
+def _spelling(output: Output, value: Any) -> str:
+    if output.type == "text":
+        return str(value)
+    if output.type == "boolean":
+        return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        if abs(int(value)) >= 10**1000:
+            raise TypeError(f"the metric {output.name!r} has over 1,000 digits")
+        return str(int(value))
+    if isinstance(value, Decimal) and value.is_finite():
+        return f"{value:f}" if int(value.as_tuple().exponent) < 0 else f"{value:f}.0"
+    return output.read(repr(float(value))) if not abs(float(value)) < 1e308 else repr(float(value))
+
+
+def name_of(mistake: Mistake) -> str:
+    return f"mistake {mistake.id}"
