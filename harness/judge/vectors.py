@@ -127,6 +127,9 @@ def _row_result(
             f"{n} is {shown_value(given[n])}, expected {shown_value(wanted[n])}" for n in wrong
         )
     inputs = {name: expected[name] for name in problem.inputs}
+    separator = job.target.spec.separator
+    if separator and len(inputs) > 1 and any(separator in cell for cell in inputs.values()):
+        message += f"; a cell holds {separator!r}, which is the port's separator"
     return RowResult(
         expected[LINE], inputs, wanted, given, status, printable(message), least_digits([digits])
     )
