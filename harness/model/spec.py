@@ -116,6 +116,14 @@ Word = Annotated[str, AfterValidator(_word)]
 Text = Annotated[str, Field(min_length=1), AfterValidator(_not_blank), _SCALAR]
 AnyText = Annotated[str, _SCALAR]
 Package = Annotated[str, _matching(r"[a-z0-9][\w.+:=~*/-]*", "a package", "List one a line.")]
+CondaPackage = Annotated[
+    str,
+    _matching(
+        r"\w[\w.-]*( ?[=<>!~][\w.*+,|=<>!~]+| \d[\w.*+]*)?",
+        "a package of conda-forge",
+        "List one a line, like julia=1.12.5, with no channel.",
+    ),
+]
 Variable = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "a variable", "Use A-Z, 0-9 and _.")]
 Separator = Annotated[
     str, _matching(r"[^\w\r\n.+\\-]{1,4}", "a separator", 'Write it like "," or " ", in quotes.')
@@ -133,10 +141,23 @@ class DependenciesSpec(Spec):
 
     apt: list[Package] = []
     """Debian packages."""
+    conda: list[CondaPackage] = []
+    """Packages from conda-forge, such as `julia=1.12.5`. Their programs come first on PATH."""
+    conda_omit: list[Package] = []
+    """What they depend on and can do without, such as `openjdk` where the toolchain has a JDK."""
+    conda_tidy: Text | None = None
+    """Trims or patches them before they enter the image. It runs in their folder."""
     files: list[Text] = []
     """What `run` needs, such as a lock file, at the paths that it will have later."""
     run: Text | None = None
     """Fetches what `build` and `run` need, such as `cargo fetch` or `pip install`."""
+
+    @model_validator(mode="after")
+    def _conda_keys_need_packages(self) -> Self:
+        if (self.conda_omit or self.conda_tidy) and not self.conda:
+            key = "conda_omit" if self.conda_omit else "conda_tidy"
+            raise InvalidValueError(f"'{key}' needs 'conda'", "List the packages, or remove it.")
+        return self
 
 
 class VariantSpec(Spec):

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.model import Recipe
 from harness.model.spec import PortSpec
 from harness.model.target import FETCHED
+from harness.suite.conda import with_conda
 from harness.suite.recipes import FROM_BASE
 from harness.support.files import File
 
@@ -32,7 +33,10 @@ _FETCHING_ENV = {
 def with_dependencies(
     toolchain: Recipe | str, spec: PortSpec, files: tuple[File, ...], path: Path
 ) -> Recipe | str:
-    if (needs := spec.dependencies) is None or not (needs.apt or needs.run):
+    if (needs := spec.dependencies) is None:
+        return toolchain
+    toolchain = with_conda(toolchain, needs, path)
+    if not (needs.apt or needs.run):
         return toolchain
     packages = [*needs.apt, "ca-certificates"] if needs.run else needs.apt
     install = f"apt-get install -y --no-install-recommends {shlex.join(packages)}"

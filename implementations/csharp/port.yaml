@@ -1,5 +1,13 @@
 # yaml-language-server: $schema=../../schemas/port.json
 name: C#
+dependencies:
+  conda: [dotnet-sdk=10.0.401]
+  # Only `dotnet new` and `dotnet build` use packs and templates. The package puts `dotnet` on the
+  # path from an activation script, which nothing here runs.
+  conda_tidy: |
+    rm -rf include lib/dotnet/packs lib/dotnet/templates lib/dotnet/sdk/*/DotnetTools
+    mkdir -p bin
+    ln -sf ../lib/dotnet/dotnet bin/dotnet
 version: sdk=$(DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet --version) && echo ".NET SDK $sdk"
 min_version: "8.0"
 # `dotnet build` wants a project and a package restore, so this calls the newest SDK's compiler

@@ -1,5 +1,12 @@
 # yaml-language-server: $schema=../../schemas/port.json
 name: Julia
+dependencies:
+  conda: [julia=1.12.5]
+  conda_omit: [git]
+  # libopenlibm asks for an executable stack, which glibc 2.41 refuses when Julia loads it.
+  conda_tidy: |
+    patchelf --clear-execstack lib/libopenlibm.so
+    rm -rf include man lib/*.a share/doc share/locale share/man share/julia/test
 version: julia --version
 min_version: "1.11"
 # `julia main.jl FILE` works too, but compiles the program afresh for every case. Julia keeps

@@ -24,6 +24,7 @@ from harness.support.text import clip, tail
 OFFICIAL_BASE = "debian:trixie-slim"
 NAMESPACE = "conform"
 _INHERITED = ("Env", "OnBuild", "Shell", "User", "Volumes", "WorkingDir")
+_SHARED_STAGE = {"label": "conform.shared=yes"}  # kept, since other images are built with it
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,8 @@ class Images:
                 fileobj=io.BytesIO(pack(files)),
                 custom_context=True,
                 tag=name,
-                buildargs={"BASE": base.name, **base.proxies},
+                buildargs={"BASE": base.name, "BARE_BASE": (self._base or base).name}
+                | base.proxies,
                 network_mode=base.network,
                 rm=True,
                 forcerm=True,
@@ -167,7 +169,7 @@ class Images:
         for image in loose.ends(failed=bool(transfer.error)):
             with suppress(APIError):
                 self._tag(image, stage := f"{NAMESPACE}/stage:{image}")
-                if not transfer.error:
+                if not (transfer.error or self._api.images(stage, filters=_SHARED_STAGE)):
                     self._api.remove_image(stage)
         return transfer
 
