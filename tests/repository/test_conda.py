@@ -9,6 +9,7 @@ import yaml
 from harness.model import Progress
 from harness.runtime.docker.images import Images
 from harness.suite.loader import load_suite
+from harness.suite.toolchains import stock_toolchain
 from tests.support import conform, run, write
 
 JQ = {"conda": ["jq=1.8.1"]}
@@ -82,6 +83,10 @@ def test_one_installer_serves_every_toolchain(engine, base, tmp_path):
     first = installer_of()
     assert re.match(r"\d{4}-\d\d-\d\d ", first)
     assert installer_of(toolchain="lua") == first
+
+
+def test_a_stock_toolchain_can_be_a_layer_on_another():
+    assert stock_toolchain("kotlin").image.parent == stock_toolchain("java").image
 
 
 @pytest.mark.parametrize(
