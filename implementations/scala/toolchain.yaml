@@ -1,0 +1,11 @@
+suffixes: [.scala]
+# javap shows which class has the main method.
+build: |
+  mkdir classes
+  scalac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -d classes ./{source}
+  top=$(dirname "$(realpath "$(command -v scalac)")")/..
+  echo "-cp $(find "$top" -name 'scala*-library*.jar' | tr '\n' :)classes" > classpath
+  find classes -name '*.class' -exec javap {} + | grep -E '^[a-z]| static void main\(' |
+    grep -B 1 -m 1 ' static void main(' | sed -En 's/.*class ([^ <]+).*/\1/p' > main-class
+  test -s main-class || { echo "nothing has a main method" >&2; exit 1; }
+run: java -XX:-UsePerfData -XX:+UseSerialGC @classpath @main-class {data}
