@@ -1,0 +1,3 @@
+suffixes: [.dart]
+build: dart --suppress-analytics compile exe --verbosity error ./{source} -o program
+run: ./program {data}
