@@ -1,0 +1,9 @@
+suffixes: [.nim]
+# A file's name must be an identifier, which old-loan.nim is not, so it builds a copy. std/re loads
+# PCRE as the program runs, from beside the compiler.
+build: |
+  cp ./{source} conform_program.nim
+  nim c -d:release --hints:off --nimcache:cache --out:program \
+    --passL:"-Wl,-rpath,$(dirname "$(command -v nim)")/../lib" conform_program.nim
+  rm -r cache
+run: ./program {data}
