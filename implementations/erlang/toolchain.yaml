@@ -1,0 +1,15 @@
+suffixes: [.erl, .escript]
+# escript calls a compiled module's main/1 with the arguments. The build's copy gets what it lacks
+# of that: a module's name, a file of the same name, and a main/1 that calls main/0 or start/0.
+build: |
+  mkdir copy
+  name=$(sed -En 's/^-module *\( *([a-zA-Z0-9_@]+) *\).*/\1/p' ./{source})
+  if [ -z "$name" ]; then name=program; printf %s '-module(program). ' > copy/program.erl; fi
+  { sed '1s/^#!.*//' ./{source}; echo; } >> "copy/$name.erl"
+  if ! grep -Eq '^main *\( *[^ )]' ./{source}; then
+    if grep -q '^main *(' ./{source}; then entry=main; else entry=start; fi
+    echo "main(_) -> $entry()." >> "copy/$name.erl"
+  fi
+  erlc -I . -W0 +export_all -o copy "copy/$name.erl"
+  mv "copy/$name.beam" program.beam
+run: escript program.beam {data}
