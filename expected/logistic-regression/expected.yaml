@@ -2,7 +2,7 @@
 # `conform expect` writes the metrics from reference.py, except those of a published case.
 tolerance:
   relative: 1e-4
-  absolute: 1e-6 # ports print six decimals
+  absolute: 1e-6 # a port may print only six decimals
 
 table:
   max_rows: 10000
@@ -32,84 +32,84 @@ cases:
     metrics:
       train_count: 40
       test_count: 12
-      intercept: 0.109266
-      weight_hours: -2.247514
-      weight_sleep: 2.922529
-      log_loss: 0.614747
+      intercept: 0.109265856522
+      weight_hours: -2.24751362966
+      weight_sleep: 2.92252874194
+      log_loss: 0.614747375785
       correct: 6
-      accuracy: 0.500000
+      accuracy: 0.500000000000
   separable:
     about: Separable by a narrow gap, so a weight grows past -10 and never settles.
     data: separable.csv
     metrics:
       train_count: 24
       test_count: 10
-      intercept: -0.587231
-      weight_hours: -13.685520
-      weight_sleep: 0.122875
-      log_loss: 0.068748
+      intercept: -0.587230642701
+      weight_hours: -13.6855202447
+      weight_sleep: 0.122875112340
+      log_loss: 0.0687480318244
       correct: 5
-      accuracy: 0.500000
+      accuracy: 0.500000000000
   outliers:
     about: Scores in the thousands on both sides overflow exp, and a p of 1 breaks the logarithm.
     data: outliers.csv
     metrics:
       train_count: 40
       test_count: 6
-      intercept: -0.439941
-      weight_hours: 10.520377
-      weight_sleep: -2.438725
-      log_loss: 0.116280
+      intercept: -0.439941460863
+      weight_hours: 10.5203766970
+      weight_sleep: -2.43872539622
+      log_loss: 0.116279653311
       correct: 5
-      accuracy: 0.833333
+      accuracy: 0.833333333333
   reordered:
     about: Another column order, interleaved splits, and numbers with no decimal point.
     data: reordered.csv
     metrics:
       train_count: 30
       test_count: 13
-      intercept: -0.426442
-      weight_hours: 1.312256
-      weight_sleep: 0.458058
-      log_loss: 0.524959
+      intercept: -0.426442418713
+      weight_hours: 1.31225563516
+      weight_sleep: 0.458057684595
+      log_loss: 0.524958607606
       correct: 11
-      accuracy: 0.846154
+      accuracy: 0.846153846154
   crowd:
     about: More than 300 training rows overrun arrays sized for the example.
     data: crowd.csv
     metrics:
       train_count: 310
       test_count: 21
-      intercept: 0.389876
-      weight_hours: 1.705848
-      weight_sleep: 0.718429
-      log_loss: 0.448618
+      intercept: 0.389876181251
+      weight_hours: 1.70584770558
+      weight_sleep: 0.718428836689
+      log_loss: 0.448617589406
       correct: 16
-      accuracy: 0.761905
+      accuracy: 0.761904761905
   offset:
     about: A small spread around a million defeats single precision.
     data: offset.csv
     metrics:
       train_count: 20
       test_count: 7
-      intercept: 0.001616
-      weight_hours: 1.361840
-      weight_sleep: 1.141770
-      log_loss: 0.482748
+      intercept: 0.00161596470838
+      weight_hours: 1.36183954723
+      weight_sleep: 1.14177022095
+      log_loss: 0.482747689900
       correct: 7
-      accuracy: 1.000000
+      accuracy: 1.00000000000
   tiny:
     about: Values near 0.001 with 15 decimals expose inputs that are rounded or cut short.
     data: tiny.csv
     metrics:
       train_count: 15
       test_count: 6
-      intercept: 0.180750
-      weight_hours: -4.101715
-      weight_sleep: 4.954051
-      log_loss: 0.540126
+      intercept: 0.180750384140
+      weight_hours: -4.10171492191
+      weight_sleep: 4.95405109731
+      log_loss: 0.540125621637
       correct: 5
-      accuracy: 0.833333
+      accuracy: 0.833333333333
   tie:
     about: The gradient is exactly zero, so every p is 0.5 and the threshold decides.
     data: tie.csv
@@ -119,9 +119,9 @@ cases:
       intercept: 0.000000
       weight_hours: 0.000000
       weight_sleep: 0.000000
-      log_loss: 0.693147
+      log_loss: 0.693147180560
       correct: 3
-      accuracy: 0.750000
+      accuracy: 0.750000000000
   lacking:
     about: It has no `sleep` column, so the program must refuse it.
     data: lacking.csv

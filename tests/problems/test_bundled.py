@@ -2,13 +2,14 @@
 
 import runpy
 import shutil
+from decimal import Decimal
 
 import pytest
 
 from harness.oracle.reference import reference_of
 from harness.oracle.solvers import name_of
 from harness.suite.loader import load_suite
-from tests.support import ROOT
+from tests.support import ROOT, edit, run_on_host
 
 PROBLEMS = sorted(path.name for path in (ROOT / "expected").iterdir())
 
@@ -46,3 +47,22 @@ def test_every_port_has_a_version_and_two_paragraphs_of_notes():
         for problem in port.programs:
             notes = port.programs[problem].notes
             assert len(notes.strip().split("\n\n")) == 2, f"{port.name}/{problem}"
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_stored_values_carry_twelve_digits(name, problems):
+    for case in (case for case in problems[name].cases.values() if not case.published):
+        for metric in (metric for metric in case.expected if not metric.exact):
+            value = Decimal(metric.expected)
+            assert not value or len(value.as_tuple().digits) >= 12, f"{case.name}: {metric.name}"
+
+
+def test_a_port_that_prints_six_decimals_passes(tmp_path):
+    for folder in ("data", "expected", "implementations/python"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for name in PROBLEMS:
+        edit(tmp_path / "implementations/python" / name / "main.py", ":.15g}", ":.6f}")
+    done = run_on_host(tmp_path, "python")
+    printed = [metric["actual"] for result in done.results for metric in result["metrics"]]
+    assert {len(number.partition(".")[2]) for number in printed} == {0, 6}
+    assert set(done.statuses("python")) == {"pass"}
