@@ -8,9 +8,6 @@ from pathlib import Path
 from harness.model.spec import PortSpec
 from harness.support.files import File, digest, digest_files
 
-FETCHED = "/opt/conform-fetched"
-"""Where an image keeps what `dependencies.run` left in the program's folder and its home."""
-
 
 @dataclass(frozen=True)
 class Recipe:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
+from harness.model.fetching import fetch_command
 from harness.runtime.builds import Builds, fill
 from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
 from harness.runtime.rows import run_rows
@@ -123,7 +124,10 @@ class Session:
         if fetch:
             self.sandbox.unpack(Blob.of(pack(self.target.dependency_files, under="tmp/work/")))
             _require(
-                self.sandbox.fetch_dependencies(self._command(fetch, Stage.BUILD)), Stage.BUILD
+                self.sandbox.fetch_dependencies(
+                    self._command(fetch_command(fetch, self.target.dependency_files), Stage.BUILD)
+                ),
+                Stage.BUILD,
             )
         self.sandbox.unpack(sources)
         if spec.build:

@@ -1,13 +1,12 @@
 """Turns a port's `dependencies` into a layer on top of its toolchain."""
 
-import json
 import shlex
 from dataclasses import replace
 from pathlib import Path
 
 from harness.model import Recipe
+from harness.model.fetching import FETCHED, fetch_command
 from harness.model.spec import PortSpec
-from harness.model.target import FETCHED
 from harness.suite.conda import with_conda
 from harness.suite.recipes import FROM_BASE
 from harness.support.files import File
@@ -41,12 +40,14 @@ def with_dependencies(
     packages = [*needs.apt, "ca-certificates"] if needs.run else needs.apt
     install = f"apt-get install -y --no-install-recommends {shlex.join(packages)}"
     steps = ["USER 0", f"RUN apt-get update && {install} && rm -rf /var/lib/apt/lists/*"]
+    context = [replace(file, path=f"files/{file.path}") for file in files]
     if needs.run:
         env = [f"{name}={value}" for name, value in (_FETCHING_ENV | spec.env).items()]
-        fetch = shlex.join(["env", *env, "sh", "-ec", needs.run])
-        script = f"touch /.before; mkdir -p /tmp/work; cd /tmp/work; {fetch}; cd /{_SET_ASIDE}"
+        fetch = shlex.join(["env", *env, "sh", "-ec", fetch_command(needs.run, files)])
+        script = f"touch /.before; mkdir -p /tmp/work; cd /tmp/work\n{fetch}\ncd /{_SET_ASIDE}"
+        # In a file, so that a failed build's log shows what the command said, and not all this.
+        context.append(File("fetch.sh", script.encode()))
         steps += ["COPY files/ /tmp/work/"] if files else []
-        steps.append(f"RUN {json.dumps(['sh', '-ec', script])}")
+        steps += ["COPY fetch.sh /.fetch.sh", "RUN sh -e /.fetch.sh"]
     dockerfile = File("Dockerfile", (FROM_BASE + "\n".join(steps) + "\n").encode())
-    context = (replace(file, path=f"files/{file.path}") for file in files)
     return Recipe(path, (dockerfile, *context), parent=toolchain)

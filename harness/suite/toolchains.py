@@ -18,6 +18,16 @@ from harness.support.files import File, display_path
 from harness.support.text import suggest
 
 NOTES, STOCK_FILE = "notes.md", "toolchain.yaml"
+_OTHER_NAMES = {
+    "node": "javascript",
+    "js": "javascript",
+    "ts": "typescript",
+    "gcc": "c",
+    "c++": "cpp",
+    "c#": "csharp",
+    "dotnet": "csharp",
+    "golang": "go",
+}
 _PACKAGE = Path(harness.__file__).resolve().parent
 # The bundled ports. A wheel holds a copy; a checkout has them at its top.
 STOCK = (
@@ -161,7 +171,8 @@ class Toolchains:
             return stock_toolchain(name)
         message = f"'{name}' is neither a stock toolchain nor a port with an image of its own"
         known = {*stock_languages(), *self.entries} - {name, entry.name}
-        raise entry.document.error(("toolchain",), message, suggest(name, sorted(known)))
+        hint = suggest(_OTHER_NAMES.get(name.lower(), name), sorted(known))
+        raise entry.document.error(("toolchain",), message, hint)
 
 
 def check_one_image(entry: PortEntry, spec: PortSpec) -> None:

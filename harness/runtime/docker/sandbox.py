@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import IO
 
 from harness.model import Ending, Input, Outcome, Stage
+from harness.model.fetching import FETCHED
 from harness.model.spec import PortSpec
-from harness.model.target import FETCHED
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_failed, engine_faults
 from harness.runtime.docker.pool import ContainerPool
