@@ -31,8 +31,8 @@ report: .venv/installed-site ## Check every port and write the site into site/
 	@$(BIN)/conform run --runtime auto --json results.json $(PORTS) $(ARGS) >/dev/null || [ -f results.json ]
 	@$(BIN)/conform report results.json --html site
 
-bench: .venv/installed .venv/peer/installed ## Measure against glotter2, which takes a while
-	$(BIN)/python -m bench .venv/peer/bin/glotter
+bench: .venv/installed-site .venv/peers/glotter/installed .venv/peers/dmoj/installed ## Measure against DMOJ and glotter2, or some: ARGS=vectors
+	$(BIN)/python -m bench .venv/peers $(ARGS)
 
 setup: .venv/installed ## Only install; then `. .venv/bin/activate` gives you `conform`
 
@@ -51,8 +51,10 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/installed
 
-# glotter2 pins tools that we pin too, so it lives apart.
-.venv/peer/installed: | $(BIN)/pip
-	$(PYTHON) -m venv .venv/peer
-	.venv/peer/bin/pip install --quiet glotter2==0.17.0
+# The peers pin tools that we pin too, so each lives apart. DMOJ needs gcc and libseccomp-dev.
+PEER_glotter := glotter2==0.17.0
+PEER_dmoj := dmoj==4.1.0
+.venv/peers/%/installed: | $(BIN)/pip
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet $(PEER_$*)
 	@touch $@

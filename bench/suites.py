@@ -1,9 +1,12 @@
 """The suites that are measured. They are copies, so the checkout is never edited."""
 
 import json
+import math
+import random
 import shutil
 from pathlib import Path
 
+from harness.model import Result, Results, Status
 from harness.suite.loader import load_suite
 from harness.support.files import write_whole
 
@@ -45,3 +48,97 @@ def of_c(folder: Path, ports: int, cases: int) -> Path:
 def touch_up(source: Path) -> None:
     with source.open("a") as file:
         file.write(f"/* {source.parent.parent.name} {source.stat().st_size} */\n")
+
+
+VECTORS = """problems:
+  distance:
+    inputs:
+      lat1: {type: number, min: -90, max: 90}
+      lng1: {type: number, min: -180, max: 180}
+      lat2: {type: number, min: -90, max: 90}
+      lng2: {type: number, min: -180, max: 180}
+    outputs: {km: number, bearing: {modulo: 360, tolerance: {absolute: 1e-6}}}
+    reference: c
+    cases: {all: {vectors: all.csv}}
+ports:
+  c: {sources: [distance.c], build: gcc -O2 distance.c -o main -lm, run: ./main}
+  other: {toolchain: c, sources: [distance.c], build: gcc -O1 distance.c -o main -lm, run: ./main}
+"""
+
+
+def of_vectors(folder: Path, rows: int) -> Path:
+    """Random pairs of points, with answers that are computed here."""
+    write_whole(folder / "conform.yaml", VECTORS)
+    shutil.copy(Path(__file__).with_name("distance.c"), folder)
+    rng = random.Random(rows)
+    with (folder / "all.csv").open("w") as table:
+        table.write("lat1,lng1,lat2,lng2,km,bearing\n")
+        for _ in range(rows):
+            point = [round(rng.uniform(-reach, reach), 6) for reach in (90, 180, 90, 180)]
+            start, west, end, east = map(math.radians, point)
+            half = (
+                math.sin((end - start) / 2) ** 2
+                + math.cos(start) * math.cos(end) * math.sin((east - west) / 2) ** 2
+            )
+            north = math.cos(start) * math.tan(end) - math.sin(start) * math.cos(east - west)
+            km, bearing = (
+                12742 * math.asin(math.sqrt(half)),
+                math.atan2(math.sin(east - west), north),
+            )
+            table.write(
+                "{:.6f},{:.6f},{:.6f},{:.6f},{:.10g},{:.9f}\n".format(
+                    *point, km, math.degrees(bearing) % 360
+                )
+            )
+    return folder
+
+
+REFERENCE = """from harness.reference import Mistake
+
+def solve(data):
+    return {"x": float(data.text) / 7}
+
+MISTAKES = [Mistake("by-8", "dividing by 8", "use 7", lambda data: {"x": float(data.text) / 8})]
+"""
+
+
+def of_cases(folder: Path, cases: int) -> Path:
+    """Many small cases with a reference, and results for them as a passing port would leave."""
+    lines = "".join(
+        f"  c{n}: {{data: {n % 1000}.txt, args: [{n}], metrics: {{x: {(n % 1000 + 1) / 7:.6f}}}}}\n"
+        for n in range(cases)
+    )
+    write_whole(folder / "expected/p/expected.yaml", f"cases:\n{lines}")
+    write_whole(folder / "expected/p/reference.py", REFERENCE)
+    for number in range(min(cases, 1000)):
+        write_whole(folder / f"data/p/{number}.txt", f"{number + 1}\n")
+    write_whole(
+        folder / "implementations/a/port.yaml", "toolchain: awk\nproblems: [p]\nrun: echo {args}\n"
+    )
+    suite = load_suite(folder)
+    results = (
+        Result(
+            *job.key, Status.PASS, metrics=tuple(m.result(m.expected) for m in job.case.expected)
+        )
+        for job in suite.stored_jobs(suite.ports["a"])
+    )
+    write_whole(
+        folder / "passed.json", Results(suite=suite.fingerprint, results=tuple(results)).to_json()
+    )
+    return folder
+
+
+def of_metrics(folder: Path, metrics: int, printed: str) -> Path:
+    """One case with many metrics. `printed` is AWK for what the port says of metric n."""
+    case = {"args": [], "metrics": {f"m{n}": n + 0.5 for n in range(metrics)}}
+    run = f"awk 'BEGIN {{ for (n = 0; n < {metrics}; n++) print {printed} }}'"
+    suite = {"problems": {"p": {"cases": {"c": case}}}, "ports": {"a": {"run": run}}}
+    write_whole(folder / "conform.yaml", json.dumps(suite))
+    return folder
+
+
+def sharing_a_file(folder: Path, cases: int) -> Path:
+    write_whole(folder / "big.bin", bytes(60_000_000))
+    listed = {f"c{n}": {"data": "big.bin", "metrics": {"x": n}} for n in range(cases)}
+    write_whole(folder / "conform.yaml", json.dumps({"problems": {"p": {"cases": listed}}}))
+    return folder

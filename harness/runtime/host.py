@@ -91,6 +91,9 @@ class HostSandbox:
             return digest(sorted(traces.items()))
         return None
 
+    def execute_all(self, runs: Sequence[tuple[Input, Command]], traces: str) -> list[Outcome]:
+        return []  # here, one at a time costs no more
+
     def has_daemons(self) -> bool:
         return bool(self._groups)
 

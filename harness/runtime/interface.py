@@ -66,6 +66,14 @@ class Sandbox(Protocol):
     def deliver(self, given: Input) -> str | None:
         """Puts the input in `tmp`, and describes all else that a case could have changed."""
 
+    def execute_all(
+        self, runs: Sequence[tuple[Input, Command]], traces: str
+    ) -> list[Outcome] | None:
+        """Delivers and executes as many of the first as it can at once, which may be none.
+
+        None unless the sandbox had those traces before, and at every moment after.
+        """
+
     def has_daemons(self) -> bool: ...
 
     def check_toolchain(self, version: Outcome | None) -> None:

@@ -11,7 +11,8 @@ from harness.model import Job, Outcome, Target
 from harness.runtime.session import Session
 
 WORTH_A_SESSION = 0.6  # seconds of work left; opening a session takes about a third of this
-_OVERHEAD = 0.005
+SECONDS_AT_ONCE = 0.3  # quick cases go to a session together, which saves round trips
+_OVERHEAD = 0.002
 
 Timings = Mapping[tuple[str, str, str], float]
 
@@ -38,18 +39,25 @@ class PortQueue:
         """Jobs never timed count as long as the latest one, or before that as endless."""
         return self._timed + (self._untimed * self._latest if self._untimed else 0)
 
-    def take(self, problem: str | None) -> Job | None:
+    def take(self, problem: str | None) -> list[Job]:
         """Keeps a session on its problem, and starts a new session on another one."""
         waiting = [name for name, queue in self._queues.items() if queue]
         if not waiting:
-            return None
+            return []
         if problem not in waiting:
             problem = waiting[0]
             self._queues[problem] = self._queues.pop(problem)
-        job = self._queues[problem].popleft()
-        self._timed -= self._timings.get(job.key, 0) + _OVERHEAD
-        self._untimed -= job.key not in self._timings
-        return job
+        queue, jobs, seconds = self._queues[problem], list[Job](), 0.0
+        while queue and (not jobs or seconds + self._estimate(queue[0]) < SECONDS_AT_ONCE):
+            jobs.append(job := queue.popleft())
+            seconds += self._estimate(job)
+            self._timed -= self._timings.get(job.key, 0) + _OVERHEAD
+            self._untimed -= job.key not in self._timings
+        return jobs
+
+    def _estimate(self, job: Job) -> float:
+        """Batches of rows are handed out singly."""
+        return math.inf if job.case.rows else self._timings.get(job.key, self._latest) + _OVERHEAD
 
     def observe(self, outcome: Outcome) -> None:
         self._latest = outcome.seconds
@@ -75,7 +83,7 @@ class Scheduler:
         self._changed = threading.Condition()
         # Bounded, so that outputs never pile up ahead of the judge.
         self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(
-            maxsize=2 if any(job.case.rows for job in jobs) else 16
+            maxsize=2 if any(job.case.rows for job in jobs) else 256
         )
 
     def outcomes(self) -> Iterator[tuple[Job, Outcome]]:
@@ -99,19 +107,19 @@ class Scheduler:
         try:
             while (queue := self._join()) is not None:
                 with self._open_session(queue.target) as session:
-                    job = None
-                    while job := self._take(queue, job):
-                        outcome = session.run(job)
-                        with self._changed:
-                            queue.observe(outcome)
-                        self._done.put((job, outcome))
+                    jobs: list[Job] = []
+                    while jobs := self._take(queue, jobs[0].problem.name if jobs else None):
+                        for job, outcome in zip(jobs, session.run_all(jobs), strict=True):
+                            with self._changed:
+                                queue.observe(outcome)
+                            self._done.put((job, outcome))
         except BaseException as error:
             self._done.put(error)
 
-    def _take(self, queue: PortQueue, previous: Job | None) -> Job | None:
+    def _take(self, queue: PortQueue, problem: str | None) -> list[Job]:
         with self._changed:
             self._changed.notify_all()
-            return queue.take(previous.problem.name if previous else None)
+            return queue.take(problem)
 
     def _join(self) -> PortQueue | None:
         with self._changed:

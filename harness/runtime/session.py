@@ -2,9 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.model.fetching import fetch_command
@@ -33,6 +34,31 @@ class Session:
         self._cache, self._options, self._progress = cache, options, progress
         self._pristine: tuple[str, str] | None = None
         """What is installed, and how the sandbox looks until a case leaves a trace."""
+        self._is_tidy = True
+        """No case has left a trace yet."""
+
+    def run_all(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
+        """Jobs of one problem. A program that leaves no trace runs them back to back."""
+        done = 0
+        while done < len(jobs):
+            outcomes = self._back_to_back(jobs[done:]) or [self.run(jobs[done])]
+            done += len(outcomes)
+            yield from outcomes
+
+    def _back_to_back(self, jobs: Sequence[Job]) -> list[Outcome]:
+        """The sandbox is checked once, at the end. If it has changed, none of this counts."""
+        problem, inputs = jobs[0].problem.name, [job.case.input for job in jobs]
+        inputs = list(
+            takewhile(lambda given: given.name == inputs[0].name and not given.rows, inputs)
+        )
+        is_installed = self._pristine and self._pristine[0] == self._builds.installation(problem)
+        if len(inputs) < 2 or not (self._pristine and is_installed and self._is_tidy):
+            return []
+        runs = [(given, self._case_command(problem, given)) for given in inputs]
+        outcomes = self.sandbox.execute_all(runs, self._pristine[1])
+        if outcomes is None:
+            self._is_tidy, self._pristine = False, None
+        return outcomes or []
 
     def run(self, job: Job) -> Outcome:
         problem, given = job.problem.name, job.case.input
@@ -56,15 +82,18 @@ class Session:
 
     def _run(self, problem: str, given: Input, share_of_time: float = 1) -> Outcome:
         self._stage(problem, given)
-        data = f"{self.sandbox.tmp}/{given.name}"
-        command = self._command(run_command(self.target, problem, data, given.args), Stage.RUN)
-        if "{data}" not in self.target.spec.run and given.files is None:
-            command = replace(command, stdin=data)
+        command = self._case_command(problem, given)
         if given.rows:
             limit = OUTPUT_LIMIT + OUTPUT_FOR_A_ROW * given.rows + 4 * given.size
             seconds = max(command.seconds * share_of_time, min(command.seconds, 1))
             command = replace(command, output_limit=limit, lines=given.rows, seconds=seconds)
         return self.sandbox.execute(command)
+
+    def _case_command(self, problem: str, given: Input) -> Command:
+        data = f"{self.sandbox.tmp}/{given.name}"
+        command = self._command(run_command(self.target, problem, data, given.args), Stage.RUN)
+        is_piped = "{data}" not in self.target.spec.run and given.files is None
+        return replace(command, stdin=data) if is_piped else command
 
     def close(self) -> None:
         self.sandbox.close()

@@ -1,12 +1,13 @@
 """No case reaches the next, and a stored result is reused only where it could not differ."""
 
+import json
 import uuid
 
 import pytest
 
 from harness.model.outcome import Ending, Outcome
 from harness.runtime.session import Session
-from tests.support import DOCKERFILE, DOUBLE, ROOT, add_port, run, write
+from tests.support import DOCKERFILE, DOUBLE, ROOT, add_port, on_second_case, run, write
 
 TCP = """perl -MSocket -e '
   $at = pack_sockaddr_in(7000, INADDR_LOOPBACK); socket($_, PF_INET, SOCK_STREAM, 0) for S, C;
@@ -114,3 +115,49 @@ def test_an_image_is_rebuilt_when_the_tag_that_it_comes_from_moves(
         statuses.append(run(toy).status)
     engine.remove_image(tag)
     assert statuses == [0, 1]
+
+
+# Each is right only if it finds no trace. The second leaves one, and the third would clear it up.
+PASSED_ON = {
+    "file": ("[ -e /tmp/x ] && rm /tmp/x", "touch /tmp/x"),
+    "own-file": ("[ -e x ] && rm x", "touch x"),
+    "shared-memory": (
+        "perl -e 'shmctl(shmget(42, 0, 0) // exit(1), 0, 0)'",
+        "perl -e 'shmget(42, 64, 01600)'",
+    ),
+    "data-mode": ('[ -x "$1" ]', 'chmod +x "$1"'),
+    "process": ("grep -qs 'slee[p]' /proc/[0-9]*/comm", "(sleep 600 &); sleep 0.05"),
+}
+
+
+@pytest.mark.parametrize("trace", PASSED_ON)
+def test_cases_that_run_back_to_back_pass_nothing_on(tmp_path, base, trace):
+    found, leave = PASSED_ON[trace]
+    cases = {f"c{n}": {"data": f"{n}", "metrics": {"double": 2 * n}} for n in range(10, 30)}
+    write(tmp_path, {f"data/toy/{n}": f"{n}\n" for n in range(10, 30)})
+    write(tmp_path, {"expected/toy/expected.yaml": json.dumps({"cases": cases})})
+    add_port(
+        tmp_path,
+        "a",
+        f'if {found}; then exit 1; fi\nif [ $(cat "$1") = 14 ]; then {leave}; fi\n{DOUBLE}',
+    )
+    assert run(tmp_path, "--jobs", "1").statuses("a") == ["pass"] * 20
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "status"),
+    [
+        ("sleep 600", "timeout"),
+        ("yes", "bad-output"),
+        ("exit 3", "crash"),
+        ("exec tail /dev/zero", "out-of-memory"),
+    ],
+)
+def test_one_failure_among_cases_that_run_back_to_back_is_its_own(tmp_path, base, misdeed, status):
+    cases = {f"c{n}": {"data": f"{n}", "metrics": {"double": 2 * n}} for n in range(15, 25)}
+    write(tmp_path, {f"data/toy/{n}": f"{n}\n" for n in range(15, 25)})
+    write(tmp_path, {"expected/toy/expected.yaml": json.dumps({"cases": cases})})
+    add_port(tmp_path, "a", 'cat "$1" >&2\n' + on_second_case(misdeed), "timeout: 2\nmemory: 64m\n")
+    done = run(tmp_path, "--jobs", "1")
+    assert done.statuses("a") == ["pass"] * 5 + [status] + ["pass"] * 4
+    assert [result["log"] for result in done.results[6:]] == ["21", "22", "23", "24"]

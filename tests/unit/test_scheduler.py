@@ -21,9 +21,10 @@ class Recorder:
         self.sessions.append(port.name)
         return nullcontext(self)
 
-    def run(self, job):
-        self.action()
-        return Outcome()
+    def run_all(self, jobs):
+        for _ in jobs:
+            self.action()
+            yield Outcome()
 
 
 @pytest.fixture

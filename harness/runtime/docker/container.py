@@ -9,11 +9,11 @@ import re
 import secrets
 import shlex
 import socket
-import struct
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -24,6 +24,7 @@ from harness.model import Ending, Outcome, Stage
 from harness.model.spec import PortSpec
 from harness.runtime.docker import owners
 from harness.runtime.docker.engine import Api, engine_failed
+from harness.runtime.docker.stream import Step, Stream, TooMuchOutputError
 from harness.runtime.interface import Command
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
@@ -34,7 +35,6 @@ MAX_SCRATCH = 512 * 2**20
 MEMORY_IS_FULL = 0.95
 HOME = "/nonexistent"
 _SCRATCH = "rw,exec,nosuid,nodev,mode=1777,nr_inodes=50000"
-_MARK_BYTES = 64
 _PLAIN_CALL = re.compile(r"\./[\w./-]+( [\w./-]+)*", re.ASCII)
 _UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
 
@@ -49,6 +49,10 @@ def program_words(command: str) -> str:
     return command if _PLAIN_CALL.fullmatch(command) else f"sh -ec {quote(command)}"
 
 
+def _line(step: Step) -> bytes:
+    return b"token=%s; %s; mark $token $?\n" % (step.token, os.fsencode(step.command.text))
+
+
 def raw_socket(attached: object) -> socket.socket:
     """The SDK hands out a read-only wrapper for some kinds of connection."""
     return getattr(attached, "_sock", attached)  # type: ignore[arg-type]
@@ -57,7 +61,6 @@ def raw_socket(attached: object) -> socket.socket:
 class Container:
     def __init__(self, api: Api, image: str, spec: PortSpec) -> None:
         self.api, self._memory = api, (memory := spec.memory)
-        self._buffer = bytearray()
         # Scratch space counts as memory, so it must fill up first.
         scratch = max(min(MAX_SCRATCH, memory // 2), memory // 4)
         self.id: str = api.create_container(
@@ -96,6 +99,7 @@ class Container:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
         self._attached = self.api.attach_socket(self.id, streams)  # dropping it would close it
         self._socket = raw_socket(self._attached)
+        self._stream = Stream(self._socket)
         try:
             self.api.start(self.id)
         except APIError as error:
@@ -107,7 +111,7 @@ class Container:
             )
         mounts = self.api.inspect_container(self.id)["Mounts"]
         volumes = shlex.join(m["Destination"] for m in mounts if m["Type"] == "volume")
-        self._send([f"volumes={quote(volumes)}; new_volumes=$(list_volumes)\n".encode()], 120)
+        self._stream.send(f"volumes={quote(volumes)}; new_volumes=$(list_volumes)\n".encode(), 120)
         return Outcome()
 
     def remove(self) -> None:
@@ -123,81 +127,41 @@ class Container:
 
     def step(self, command: Command, payload: Iterable[bytes], sink: IO[bytes] | None) -> Outcome:
         """Runs one line of the driver. Unless it ends by itself, the container is spent."""
-        token = secrets.token_hex(16).encode()
-        outputs = (bytearray(), bytearray())
-        began, limit = time.monotonic(), command.seconds
+        step = Step(command, secrets.token_hex(16).encode())
+        self._stream.forget_early()
+        return self._finish(step, chain([_line(step)], payload), sink)
+
+    def steps(self, commands: Sequence[Command]) -> list[Outcome]:
+        """Runs lines with no round trip between, as far as the first that spends the container."""
+        steps = [Step(command, secrets.token_hex(16).encode()) for command in commands]
+        script = b"".join(map(_line, steps))
+        self._stream.forget_early()
+        outcomes = [self._finish(steps[0], [b"run_script %d\n" % len(script), script], alone=False)]
+        for step in steps[1:]:
+            if outcomes[-1].ending is Ending.EXITED:
+                step.began = time.monotonic()
+                outcomes.append(self._finish(step, (), alone=False))
+        return outcomes
+
+    def _finish(
+        self, step: Step, chunks: Iterable[bytes], sink: IO[bytes] | None = None, alone: bool = True
+    ) -> Outcome:
+        """Only a step that runs alone has the cause of its end looked into."""
         try:
-            self._send([b"%s; mark %s $?\n" % (os.fsencode(command.text), token)], limit)
-            self._send(payload, limit)
-            outcome = self._collect(token, outputs, command, sink)
+            for chunk in chunks:
+                self._stream.send(chunk, step.command.seconds)
+            code, kills = self._stream.collect(step, sink)
+            outcome = Outcome(code=code)
+            if kills:
+                outcome = self._out_of_memory() if alone else Outcome(Ending.OUT_OF_MEMORY)
+        except TooMuchOutputError:
+            outcome = Outcome.flooded(step.command.output_limit)
         except TimeoutError:
-            outcome = self._overdue(limit)
+            outcome = self._overdue(step.command.seconds) if alone else Outcome(Ending.TIMED_OUT)
         except EOFError:
             outcome = self._why_it_stopped()
-        seconds = time.monotonic() - began
-        stdout, stderr = (
-            text.partition(token)[0].decode("utf-8-sig", "replace") for text in outputs
-        )
-        return replace(outcome, stdout=stdout, stderr=stderr, seconds=seconds)
-
-    def _send(self, chunks: Iterable[bytes], limit: float) -> None:
-        self._socket.settimeout(limit)
-        with suppress(ConnectionError):  # reading will tell why
-            for chunk in chunks:
-                self._socket.sendall(chunk)
-
-    def _collect(
-        self,
-        token: bytes,
-        outputs: tuple[bytearray, bytearray],
-        command: Command,
-        sink: IO[bytes] | None,
-    ) -> Outcome:
-        marks = (re.compile(token + rb" (\d+) (\d+)\n"), re.compile(token + rb"\n"))
-        found: list[tuple[bytes, ...] | None] = [None, None]
-        deadline, lines = time.monotonic() + command.seconds, 0
-        while found[0] is None or found[1] is None:
-            stream, chunk = self._frame(deadline)
-            if found[stream] is not None:
-                continue
-            if stream == 0 and lines < command.lines and (new := chunk.count(b"\n")):
-                deadline, lines = time.monotonic() + command.seconds, lines + new
-            output = outputs[stream]
-            output += chunk
-            if mark := marks[stream].search(output, max(0, len(output) - len(chunk) - _MARK_BYTES)):
-                found[stream] = mark.groups()
-                del output[mark.start() :]
-            settled = len(output) if mark else max(0, len(output) - _MARK_BYTES)
-            if sink and stream == 0:
-                sink.write(output[:settled])
-                del output[:settled]
-            elif settled > command.output_limit:
-                return Outcome.flooded(command.output_limit)
-        code, kills = map(int, found[0])
-        if kills:
-            return self._out_of_memory()
-        return Outcome(code=code)
-
-    def _frame(self, deadline: float) -> tuple[int, bytes]:
-        """The next piece of standard output (0) or standard error (1)."""
-        stream, length = struct.unpack(">BxxxI", self._read(8, deadline))
-        return int(stream != 1), self._read(length, deadline)
-
-    def _read(self, length: int, deadline: float) -> bytes:
-        while len(self._buffer) < length:
-            if (left := deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            self._socket.settimeout(left)
-            try:
-                received = self._socket.recv(2**18)
-            except ConnectionError:
-                received = b""
-            if not received:
-                raise EOFError
-            self._buffer += received
-        taken = bytes(self._buffer[:length])
-        del self._buffer[:length]
-        return taken
+        seconds = max(0, (step.ended or time.monotonic()) - step.began)
+        return replace(outcome, stdout=step.text(0), stderr=step.text(1), seconds=seconds)
 
     def _out_of_memory(self, how: str = "used more than its {}") -> Outcome:
         detail = how.format(f"{self._memory / 2**20:g} MiB of memory")

@@ -16,7 +16,7 @@ mark() {
             while read -r key value; do [ "$key" = oom_kill ] && kills=$value; done <$file
     done
     echo "$1 $2 $kills"
-    echo "$1" >&2
+    echo "$1 " >&2
 }
 
 # Runs a program with its arguments. The harness is silent meanwhile, so a read that returns means
@@ -70,7 +70,7 @@ unpack() { head -c "$1" | tar -xf - -C / || exit; }
 receive() { head -c "$1" >"$2" || exit; }
 receive_folder() { rm -rf "$2" && mkdir "$2" && head -c "$1" | tar -xf - -C "$2" || exit; }
 
-is_own() { [ -r "$1" ] && [ ! -L "$1" ] && [ ! -p "$1" ]; }
+is_own() { [ -r "$1" ] && [ ! -L "$1" ] && { [ -d "$1" ] || { [ -f "$1" ] && [ ! -x "$1" ]; }; }; }
 
 copy_fetched() {
     for folder in tmp nonexistent; do
@@ -89,11 +89,23 @@ list_files() {
 # An image's volumes are writable too.
 list_volumes() { [ -z "$volumes" ] || eval "list_files $volumes"; }
 
+# These change if a case so much as makes a file and removes it again, or changes its data's mode.
+list_times() {
+    eval "set -- $volumes"
+    find /tmp /nonexistent /dev/shm /dev/mqueue "$@" "$case_file" -maxdepth 0 \
+        -type d -printf '%C@ ' -o -printf '%m ' 2>&1
+}
+
+no_ipc() {
+    for file in /proc/sysvipc/shm /proc/sysvipc/sem /proc/sysvipc/msg; do
+        { read -r _ && read -r _ && return 1; } 2>/dev/null <$file
+    done
+    return 0
+}
+
 # What outlives a process without being a file: shared memory, queues, and closed connections.
 list_kernel_state() {
-    for file in /proc/sysvipc/shm /proc/sysvipc/sem /proc/sysvipc/msg; do
-        { read -r _ && read -r line && echo "$line"; } 2>/dev/null <$file
-    done
+    no_ipc || cat /proc/sysvipc/*
     for file in /dev/mqueue/* /dev/mqueue/.[!.]*; do [ -e "$file" ] && echo "$file"; done
     { read -r _ && read -r _ _ open _ _ _ closing _; } </proc/net/sockstat
     [ "$open$closing" = 00 ] || echo "connections $open $closing"
@@ -107,5 +119,8 @@ has_daemons() {
     done 2>/dev/null
     false
 }
+
+# `read` takes a byte at a time, so a long script comes as a payload.
+run_script() { eval "$(head -c "$1")"; }
 
 while IFS= read -r step; do eval "$step"; done

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import IO
 
@@ -16,8 +16,9 @@ from harness.runtime.interface import CannotRunError, Command
 from harness.support.cache import Blob
 
 _TOOLS = "sh, head, mkdir, rm, tail and tar"
-# Up to this size, the driver reads a file itself sooner than it could start `head`.
-_SHORT_TEXT = re.compile(rb"[\n -\[\]-~]{0,4096}")
+# Up to these sizes, the driver reads a file itself sooner than it could start `head`.
+_INLINE_ALONE, _INLINE_WITH_OTHERS = 2**11, 2**16
+_PLAIN_TEXT = re.compile(rb"[\t\n -\[\]-~]*")
 
 
 class DockerSandbox:
@@ -57,26 +58,40 @@ class DockerSandbox:
         return self._step(f"copy_fetched {FETCHED}", command.seconds)
 
     def execute(self, command: Command) -> Outcome:
-        exports = "".join(f"export {name}={quote(value)};" for name, value in command.env.items())
-        launch = "launch_and_leave" if command.stage is Stage.SETUP else "launch_and_sweep"
-        settings = f"exports={quote(exports)} input={quote(command.stdin)}"
-        return self._send(
-            replace(command, text=f"{settings}; {launch} {program_words(command.text)}")
-        )
+        return self._send(replace(command, text=_launch(command)))
+
+    @engine_faults()
+    def execute_all(
+        self, runs: Sequence[tuple[Input, Command]], traces: str
+    ) -> list[Outcome] | None:
+        steps = []
+        for given, command in runs:
+            if not (write := _write_inline(given, _INLINE_WITH_OTHERS)):
+                break
+            steps.append(
+                replace(command, text=f"{write} && no_ipc || spoilt=1; {_launch(command)}")
+            )
+        if len(steps) < 2:
+            return []
+        if self.deliver(runs[0][0]) != traces or not self.container:
+            return None
+        begin = Command("spoilt= before=$(list_times)", Stage.IMAGE, 20)
+        end = Command('[ "$spoilt$(list_times)" = "$before" ] && list_traces', Stage.IMAGE, 20)
+        outcomes = self.container.steps([begin, *steps, end])
+        if outcomes[-1].ending is not Ending.EXITED:
+            self._discard()
+        return outcomes[1:-1] if outcomes[-1].succeeded and outcomes[-1].stdout == traces else None
 
     def deliver(self, given: Input) -> str | None:
         if self.container is None:
             return None
-        path, content = quote(f"/tmp/{given.name}"), given.read()
-        if given.files is not None:
-            write, payload = f"receive_folder {len(content)} {path}", [content]
-        elif _SHORT_TEXT.fullmatch(content):
-            text = content.decode().replace("\n", r"\n")
-            write, payload = f"printf %b {quote(text)} >{path}", []
-        else:
-            write, payload = f"receive {len(content)} {path}", [content]
-        script = f"case_file={path}; {write} && is_own {path} && list_traces"
-        sent = self._step(script, 20, payload)
+        path, payload = quote(f"/tmp/{given.name}"), []
+        if not (write := _write_inline(given, _INLINE_ALONE)):
+            payload = [given.read()]
+            write = (
+                f"{'receive' if given.files is None else 'receive_folder'} {len(payload[0])} {path}"
+            )
+        sent = self._step(f"case_file={path}; {write} && is_own {path} && list_traces", 20, payload)
         return sent.stdout if sent.succeeded else None
 
     def has_daemons(self) -> bool:
@@ -121,3 +136,18 @@ class DockerSandbox:
         container, self.container = self.container, None
         if container:
             self._pool.remove(container)
+
+
+def _launch(command: Command) -> str:
+    exports = "".join(f"export {name}={quote(value)};" for name, value in command.env.items())
+    launch = "launch_and_leave" if command.stage is Stage.SETUP else "launch_and_sweep"
+    settings = f"exports={quote(exports)} input={quote(command.stdin)}"
+    return f'{settings}; echo "$token"; {launch} {program_words(command.text)}'
+
+
+def _write_inline(given: Input, most: int) -> str | None:
+    """A command that writes the input's file, if that is short and plain enough."""
+    if given.size > most or given.files is not None or not _PLAIN_TEXT.fullmatch(given.read()):
+        return None
+    text = given.read().decode().replace("\n", r"\n")
+    return f"printf %b {quote(text)} >{quote(f'/tmp/{given.name}')}"

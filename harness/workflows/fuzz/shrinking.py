@@ -12,6 +12,7 @@ from harness.model.spec import ColumnSpec
 from harness.oracle.interface import Oracle
 from harness.suite.tables.plain import plain_table
 from harness.support.errors import DataError, SuiteError
+from harness.support.files import digest
 from harness.workflows.check import Checker
 from harness.workflows.fuzz.drawing import NUMBER
 from harness.workflows.fuzz.values import complexity, simpler
@@ -51,7 +52,9 @@ class Shrinker:
     def _batch(self, job: Job, cells: Sequence[Sequence[str]]) -> Case:
         from harness.model.rows import batch_of  # polars is slow to import
 
-        (answer,) = self.oracle.answers([batch_of(job.problem, job.case, cells)])
+        # A name of its own, since a case on which too many rows crashed is run no further.
+        case = replace(job.case, name=f"trial-{digest(cells)[:8]}")
+        (answer,) = self.oracle.answers([batch_of(job.problem, case, cells)])
         if isinstance(answer, DataError):
             raise answer
         return answer
