@@ -1,5 +1,6 @@
 """What is run: a toolchain, sources and commands."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,6 +8,16 @@ from pathlib import Path
 
 from harness.model.spec import PortSpec
 from harness.support.files import File, digest, digest_files
+
+# Quotes and arithmetic are matched only to be passed over.
+_HEREDOC = re.compile(r"""'[^']*'|"[^"]*"|\$\(\(.*?\)\)|\s\d*<<-? ?(["']?)([\w.-]+)\1""")
+
+
+def heredoc_ends(step: str) -> list[str]:
+    """The words that end the heredocs which a Dockerfile's instruction opens."""
+    if not re.match(r"(?i)(ONBUILD )?(RUN|COPY|ADD) ", step):
+        return []
+    return [match[2] for match in _HEREDOC.finditer(step) if match[2]]
 
 
 @dataclass(frozen=True)
@@ -24,16 +35,19 @@ class Recipe:
         return digest(digest_files(self.files), parent)
 
     def steps(self) -> Iterator[tuple[int, str]]:
-        """Each instruction on one line, with the number of the line it starts on."""
+        """Each instruction on one line, less any heredoc's body, with the line it starts on."""
         start, words = 0, list[str]()
         lines = self.files[0].content.decode("utf-8-sig", "replace").split("\n")
+        ends: list[str] = []
         for number, line in enumerate(map(str.strip, lines), 1):
-            if line and not line.startswith("#"):
+            if ends:
+                ends = ends[1:] if line == ends[0] else ends
+            elif line and not line.startswith("#"):
                 start = start if words else number
                 words += line.removesuffix("\\").split()
                 if not line.endswith("\\"):
-                    yield start, " ".join(words)
-                    words = []
+                    yield start, (step := " ".join(words))
+                    words, ends = [], heredoc_ends(step)
 
 
 @dataclass(frozen=True, eq=False)

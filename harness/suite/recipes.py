@@ -8,17 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.model import Recipe
+from harness.suite.dockerignore import Ignored, ignore_file
 from harness.suite.tree import Tree, confine
-from harness.support.errors import SuiteError
-from harness.support.files import File, display_path
+from harness.support.files import File
 
 FROM_BASE = "ARG BASE\nFROM ${BASE}\n"
-# The SDK drives the classic builder, which rejects --mount and silently drops a heredoc's body.
-_NEEDS_BUILDKIT = re.compile(
-    r"(?:RUN|COPY|ADD)\s+(?:--\S+\s+)*?(?P<flag>--(?:mount|network|security|link|chmod)\b)"
-    r"|(?:RUN|COPY|ADD)\s(?:[^'\"<]|'[^']*'|\"[^\"]*\"|<(?!<))*<<-?['\"]?[A-Za-z_]",
-    re.IGNORECASE,
-)
 
 
 def base_recipe(path: Path) -> Recipe:
@@ -30,33 +24,43 @@ def read_recipe(
 ) -> tuple[Recipe, set[Path]]:
     """With the files that it copies, and the paths of them all."""
     recipe = Recipe(path, (File("Dockerfile", confine(path, home).read_bytes()),))
-    for line, step in recipe.steps():
-        if match := _NEEDS_BUILDKIT.match(step):
-            raise SuiteError(
-                f"{display_path(path)}:{line}: {match['flag'] or 'a heredoc'} needs BuildKit",
-                "Images are built with Docker's classic builder; use plain RUN and COPY lines.",
-            )
-    tree = Tree(context, home, left_out)
+    # A Dockerfile is written for the top of its repository, or else for its own folder.
+    trees, paths = {}, {path}
+    for top in dict.fromkeys((context, path.parent)):
+        rules = ignore_file(path, top)
+        text = confine(rules, home).read_text("utf-8-sig", "replace") if rules else ""
+        ignored = Ignored(text, top.resolve(), left_out)
+        trees[top] = Tree(top, home, ignored), ignored
+        paths |= {rules} if rules else set()
     for pattern in _copied(recipe):
-        # A Dockerfile is written for the top of its repository, or else for its own folder.
-        for top in (context, path.parent):
+        for top, (tree, ignored) in trees.items():
             if found := [
                 match for match in tree.matches(top, pattern) if match.is_relative_to(top)
             ]:
                 for each in found:
-                    if each.resolve() not in left_out:
-                        tree.add(each, top)
+                    if each.resolve() not in ignored:
+                        tree.add(each)
                 break
-    files = (file for file in tree.files if file.path != "Dockerfile")
-    return replace(recipe, files=(*recipe.files, *files)), {path, *tree.paths}
+    files: dict[str, File] = {}
+    for tree, ignored in trees.values():
+        files = {f.path: f for f in tree.files if not ignored.excludes(f.path)} | files
+        paths |= tree.paths
+    copied = (files[name] for name in sorted(files) if name != "Dockerfile")
+    return replace(recipe, files=(*recipe.files, *copied)), paths
 
 
 def _copied(recipe: Recipe) -> Iterator[str]:
-    """The paths and globs that it copies from its context."""
+    """The paths and globs that it copies or mounts from its context."""
     for _, step in recipe.steps():
+        sources: list[str] = []
         if match := re.fullmatch(r"(?i)(?:COPY|ADD) ((?:--\S+ )*)(.*)", step):
             words = match[2].split()
             with suppress(ValueError):
                 words = list(map(str, json.loads(match[2]))) if match[2][:1] == "[" else words
-            if "--from=" not in match[1]:
-                yield from ("." if "$" in word else word.lstrip("/") or "." for word in words[:-1])
+            sources = [] if "--from=" in match[1] else words[:-1]
+        elif match := re.match(r"(?i)RUN((?: --\S+)+)", step):
+            for mount in re.findall(r"--mount=(\S+)", match[1]):
+                options = dict(option.partition("=")[::2] for option in mount.split(","))
+                if options.get("type", "bind") == "bind" and "from" not in options:
+                    sources.append(options.get("source") or options.get("src") or ".")
+        yield from ("." if "$" in word else word.lstrip("/") or "." for word in sources)

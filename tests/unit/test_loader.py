@@ -53,8 +53,6 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (EXPECTED, CASE.replace("      double: 2\n", ""), ["expected.yaml:2", "no metrics"]),
         (EXPECTED, "tolerance:\n  relative: -1e-4\n" + CASE, ["expected.yaml:2", "negative"]),
         (EXPECTED, "tolerance: 1e-4\n" + CASE, ["expected.yaml:1", "relative, absolute"]),
-        ("implementations/good/Dockerfile", DOCKERFILE + "RUN <<EOF\nx\nEOF", [":3", "heredoc"]),
-        ("implementations/good/Dockerfile", DOCKERFILE + "RUN \\\n --mount=x y", [":3", "--mount"]),
         ("implementations/bare/toy/main.sh", "", ["has no port.yaml"]),
         ("implementations/bare/port.yaml", "run: x\n", ["has no Dockerfile"]),
         ("implementations/bare/port.yaml", "run: x\ntoolchain: god\n", [":2", "'good'?"]),
