@@ -47,6 +47,18 @@ def base(engine, private_environment):
     return images.Images(engine, Progress()).base
 
 
+@pytest.fixture(scope="session")
+def has_limits(engine):
+    """No rootless engine can limit memory or processes on cgroup v1."""
+    return not (engine.engine.is_rootless and engine.engine.cgroup_version == "1")
+
+
+@pytest.fixture
+def needs_limits(has_limits):
+    if not has_limits:
+        lacking("needs an engine that applies limits")
+
+
 @pytest.fixture(params=["host", "docker"])
 def runtime(request):
     """The arguments that choose each runtime in turn."""

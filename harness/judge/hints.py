@@ -19,7 +19,7 @@ _SANDBOX_RULES = {
         "only /tmp, with the program's folder and $HOME in it, can be written; write there"
     ),
     r"no space left on device": (
-        "/tmp holds 512 MiB, or half of `memory` if that is less, and 50,000 files; write less"
+        "/tmp holds 512 MiB, or half of `memory` if less, and on Docker 50,000 files; write less"
     ),
     r"/root\b.*permission denied|permission denied.*/root\b": _NOT_ROOT,
 }

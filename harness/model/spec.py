@@ -125,6 +125,7 @@ CondaPackage = Annotated[
     ),
 ]
 Variable = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "a variable", "Use A-Z, 0-9 and _.")]
+Architecture = Literal["amd64", "arm64", "386", "arm", "ppc64le", "riscv64", "s390x"]
 Separator = Annotated[
     str, _matching(r"[^\w\r\n.+\\-]{1,4}", "a separator", 'Write it like "," or " ", in quotes.')
 ]
@@ -197,6 +198,8 @@ class VariantSpec(Spec):
     """Run these `problem/case` names alone, and never generated or user data."""
     known_failures: dict[str, Text] = {}
     """`problem/case: reason`, or `problem/case:75,80-82: reason` for rows, that must still fail."""
+    architectures: Annotated[list[Architecture], Field(min_length=1)] | None = None
+    """The engines that can build its image, such as amd64. On any other it is `not-run`."""
     min_version: Annotated[str, Field(pattern=r"^\d+(\.\d+)*$"), _NUMERIC] | None = None
     """Host runtime: the oldest version, as `version` prints it, that can run the port."""
     host_check: Text | None = None

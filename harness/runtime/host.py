@@ -27,13 +27,17 @@ _SHELL_WORDS = {"cd", "exec", "exit", "export", "set", "ulimit", "for", "if", "w
 class HostRuntime:
     name, sandboxed = "host", False
 
-    def __init__(self) -> None:
+    def __init__(self, workers: int = 1) -> None:
+        self.workers = workers
         self._scratch = tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True)
         self._sandboxes: list[HostSandbox] = []
         self._closed = False
 
     def prepare(self, targets: Sequence[Target]) -> None:
         pass
+
+    def excludes(self, target: Target) -> bool:
+        return False
 
     def image(self, target: Target) -> None:
         return None

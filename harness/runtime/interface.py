@@ -85,9 +85,14 @@ class Sandbox(Protocol):
 class Runtime(Protocol):
     name: str
     sandboxed: bool
+    workers: int
+    """How many programs to run at once."""
 
     def prepare(self, targets: Sequence[Target]) -> None:
         """Does what these targets have in common, before any of them runs."""
+
+    def excludes(self, target: Target) -> bool:
+        """Whether the target's own settings say that it is not for this machine."""
 
     def image(self, target: Target) -> str | None:
         """Stands for all of the toolchain, if that is known. Without it, nothing is cached."""

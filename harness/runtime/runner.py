@@ -78,7 +78,7 @@ class Runner:
         # A build on the host may hold the path of its folder, so it cannot serve a second session.
         spread = self.runtime.sandboxed
         yield from Scheduler(
-            self._borrowed, fresh, timings or {}, self.options.workers, spread
+            self._borrowed, fresh, timings or {}, self.runtime.workers, spread
         ).outcomes()
 
     def remember(self, job: Job, outcome: Outcome) -> None:
@@ -102,4 +102,4 @@ def _open_runtime(kind: str, options: Options, progress: Progress) -> Runtime:
                 raise
             progress.notice(f"Not using Docker: {error.message}")
     progress.notice("Running with this machine's own toolchains. Programs are not sandboxed.")
-    return HostRuntime()
+    return HostRuntime(options.workers)

@@ -35,7 +35,8 @@ class PortLoader:
         toolchain, document = self.toolchains.of(entry, spec), entry.document
         if stock := toolchain.stock:
             inherited = {"name": spec.name or stock.name, "version": spec.version or stock.version}
-            spec = spec.model_copy(update=inherited)
+            architectures = spec.architectures or stock.architectures
+            spec = spec.model_copy(update={**inherited, "architectures": architectures})
         if spec.min_version and not spec.version:
             hint = "Add the command that prints it."
             raise document.error(("min_version",), "'min_version' needs 'version'", hint)

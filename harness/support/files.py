@@ -72,7 +72,7 @@ def spool(content: bytes) -> Callable[[], bytes]:
     """Keeps large content on disk, for as long as the function that reads it back lives."""
     if len(content) < 2**20:
         return lambda: content
-    path = Path(_spool_folder().name, uuid.uuid4().hex)
+    path = Path(spool_folder().name, uuid.uuid4().hex)
     path.write_bytes(content)
 
     def read() -> bytes:
@@ -83,13 +83,13 @@ def spool(content: bytes) -> Callable[[], bytes]:
 
 
 @cache
-def _spool_folder() -> tempfile.TemporaryDirectory[str]:
+def spool_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True)
 
 
 def remove_spooled() -> None:
-    if _spool_folder.cache_info().currsize:
-        _spool_folder().cleanup()
+    if spool_folder.cache_info().currsize:
+        spool_folder().cleanup()
 
 
 def is_stream(path: Path) -> bool:

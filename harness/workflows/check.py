@@ -95,7 +95,7 @@ class Checker:
             suite=self.suite.fingerprint,
             runtime=self.runner.runtime.name,
             shards=(plan.shard,) if plan.shard else (),
-            required=tuple(p.name for p in ports if p.name in plan.named or not self.may_skip),
+            required=tuple(p.name for p in ports if p.name in plan.named or not self._may_go(p)),
             broken={printable(name): error.with_hint for name, error in plan.broken.items()},
             left_out=plan.left_out,
             ports={p.name: PortInfo(p.title, versions[p], p.fingerprint) for p in ports},
@@ -113,6 +113,9 @@ class Checker:
         if timeout := self.runner.options.timeout:
             words += ["--timeout", f"{timeout:g}"]
         return printable(shlex.join(words))
+
+    def _may_go(self, port: Target) -> bool:
+        return self.may_skip or self.runner.runtime.excludes(port)
 
     def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
         if job.case.rows:

@@ -2,43 +2,14 @@
 
 import io
 import shutil
-import socket
 import subprocess
 
 import pytest
 
 from harness.runtime.docker import images
-from tests.support import DOCKERFILE, add_port, conform, edit, lacking, run, wait_for
-
-
-def unique(namespace):
-    return f"{DOCKERFILE}ENV TEST={namespace}\n"
-
-
-def listener():
-    return socket.create_server(("127.0.0.1", 0))
-
-
-def closed_port():
-    with listener() as server:
-        return server.getsockname()[1]
-
-
-@pytest.fixture
-def registry(tmp_path):
-    if not shutil.which("docker-registry"):
-        lacking("needs Debian's docker-registry")
-    port, config = closed_port(), tmp_path / "registry.yml"
-    config.write_text(
-        f"version: 0.1\nhttp: {{addr: '127.0.0.1:{port}'}}\n"
-        f"storage: {{filesystem: {{rootdirectory: {tmp_path}/layers}}}}\n"
-    )
-    with (log := tmp_path / "registry.log").open("w") as out:
-        server = subprocess.Popen(["docker-registry", "serve", config], stdout=out, stderr=out)
-    wait_for(lambda: "listening on" in log.read_text())
-    yield f"127.0.0.1:{port}"
-    server.terminate()
-    server.wait()
+from harness.runtime.docker import registry as registry_module
+from tests.engine.support import closed_port, listener, tags, unique
+from tests.support import add_port, conform, edit, lacking, run
 
 
 def test_one_recipe_is_one_image_and_an_edit_to_a_program_builds_none(toy, namespace, engine):
@@ -97,6 +68,7 @@ def test_without_a_registry_the_base_is_made_here_with_no_setting(
     with listener() as never_answers:
         port = never_answers.getsockname()[1] if silent else closed_port()
         monkeypatch.delenv("CONFORM_BASE")
+        monkeypatch.setattr(registry_module, "FIRST_ANSWER", 3)
         monkeypatch.setattr(images, "OFFICIAL_BASE", f"127.0.0.1:{port}/debian:slim")
         done = run(toy)
         assert done.status == 0
@@ -118,7 +90,7 @@ def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
     add_port(toy, "other", dockerfile=unique(namespace))
     add_port(toy, "fails", dockerfile=unique(namespace) + "ENV HALF=way\nRUN false\n")
     assert run(toy).status == 1
-    ours = [tag for image in engine.images(f"{namespace}/toolchain") for tag in image["RepoTags"]]
+    ours = tags(engine, f"{namespace}/toolchain")
     small = min(ours, key=lambda tag: engine.inspect_image(tag)["Size"])
     derived = io.BytesIO(f"FROM {small}\nENV MINE=1\n".encode())
     list(engine.build(fileobj=derived, tag=f"{namespace}/mine", rm=True))
@@ -128,9 +100,8 @@ def test_clean_removes_only_what_the_tool_made(toy, namespace, engine, cache):
     done = conform("clean")
     engine.remove_container(bystander)
     assert done.status == 0
-    assert "3 images, which freed" in done.out
-    assert [image["RepoTags"] for image in engine.images(f"{namespace}/*")] == [
-        [f"{namespace}/mine:latest"]
-    ]
+    assert "3 images" in done.out
+    assert "images, which freed" in done.out or engine.engine.is_podman
+    assert tags(engine, f"{namespace}/*") == [f"{namespace}/mine:latest"]
     assert list((cache / "entries").iterdir()) == []
     assert (cache / "mine.txt").exists()

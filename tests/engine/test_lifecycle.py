@@ -4,16 +4,15 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
-import threading
 import uuid
 from contextlib import suppress
 
 import pytest
 from docker.errors import APIError
 
-from tests.support import DOCKERFILE, DOUBLE, add_port, lacking, run, start, toy_suite, wait_for
+from tests.engine.support import Proxy, socket_of, unix_listener
+from tests.support import DOCKERFILE, DOUBLE, add_port, run, start, toy_suite, wait_for
 
 
 @pytest.fixture
@@ -23,7 +22,8 @@ def hang(tmp_path, engine, containers):
 
     def sleeping(container):
         with suppress(APIError):
-            return any(row[-1] == "sleep 600" for row in engine.top(container)["Processes"] or ())
+            listing = engine.exec_create(container, ["sh", "-c", "cat /proc/[0-9]*/cmdline"])
+            return b"sleep\x00600\x00" in engine.exec_start(listing)
 
     def begin(program="sleep 600", **options):
         root = toy_suite(tmp_path / f"hangs-{len(processes)}")
@@ -61,11 +61,11 @@ def test_after_sigkill_containers_end_and_the_next_run_removes_only_those(hang, 
     assert [container["State"] for container in containers(alive.pid)] == ["running"]
 
 
-def test_a_container_has_no_mounts_and_its_limits(hang, containers, engine):
+def test_a_container_has_no_mounts_and_its_limits(hang, containers, engine, needs_limits):
     (container,) = containers(hang().pid)
     details = engine.inspect_container(container)
     assert details["Mounts"] == []
-    assert (details["HostConfig"]["Binds"]) is None
+    assert not details["HostConfig"]["Binds"]
     assert details["HostConfig"]["Memory"] == 2**31
     assert details["HostConfig"]["PidsLimit"] == 512
 
@@ -94,42 +94,9 @@ def test_runs_at_once_in_one_checkout_and_in_two_all_finish_right(toy, tmp_path,
     engine.remove_image(image["Id"])
 
 
-class Proxy:
-    """Stands between the harness and the engine's socket until it is cut."""
-
-    def __init__(self, path, target):
-        self.sockets = [socket.socket(socket.AF_UNIX)]
-        self.sockets[0].bind(path)
-        self.sockets[0].listen()
-        threading.Thread(target=self.accept, args=[target], daemon=True).start()
-
-    def accept(self, target):
-        with suppress(OSError):
-            while True:
-                near, far = self.sockets[0].accept()[0], socket.socket(socket.AF_UNIX)
-                far.connect(target)
-                self.sockets += [near, far]
-                for pair in [(near, far), (far, near)]:
-                    threading.Thread(target=self.pump, args=pair, daemon=True).start()
-
-    def pump(self, source, sink):
-        with suppress(OSError):
-            while chunk := source.recv(65536):
-                sink.sendall(chunk)
-            sink.shutdown(socket.SHUT_WR)
-
-    def cut(self):
-        for each in self.sockets:
-            with suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
-            each.close()
-
-
 def test_an_engine_lost_in_mid_run_is_exit_3(hang, engine, containers, tmp_path_factory, toy):
-    if engine.base_url != "http+docker://localhost":
-        lacking("needs an engine on a Unix socket")
     path = tmp_path_factory.mktemp("proxy") / "s"
-    proxy = Proxy(str(path), engine.get_adapter(engine.base_url).socket_path)
+    proxy = Proxy(unix_listener(path), socket_of(engine))
     process = hang(env=os.environ | {"DOCKER_HOST": f"unix://{path}"})
     proxy.cut()
     out, err = process.communicate()

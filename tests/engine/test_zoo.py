@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 from hashlib import sha256
 
 import pytest
@@ -71,6 +73,8 @@ BESIDE_A_SERVER = [
 ]
 # Where find cannot show times, as in BusyBox, traces cannot be seen.
 WITHOUT_FIND = ["backdates-itself", "fills-scratch-quietly", "redirects-the-data"]
+# With no limit to stop them, these would take the whole machine.
+NEED_LIMITS = re.compile("forks|eats-memory")
 SERVER = "setup: sleep 600 & echo $! >/tmp/pid\n"
 NEEDS_ROOM = "head -c 1000000 /dev/zero >/tmp/room && rm /tmp/room || exit 9\n"
 UNBUILDABLE = {
@@ -84,7 +88,7 @@ UNBUILDABLE = {
     "image-is-nonsense": ("", "FORM x\n", "image could not be built"),
     "image-has-no-shell": ("", DOCKERFILE + "RUN rm /usr/bin/sh\n", "cannot start"),
     "image-has-no-tar": ("", DOCKERFILE + "RUN rm /usr/bin/tar\n", "it needs"),
-    "image-is-absent": ("image: 127.0.0.1:1/absent\n", None, "could not be pulled"),
+    "image-is-misnamed": ("image: http://absent\n", None, "could not be pulled"),
 }
 INSPECTOR = f"""
 [ "$(id -u)" != 0 ] || echo root >&2
@@ -92,13 +96,15 @@ INSPECTOR = f"""
 grep -q 'CapBnd:.0*$' /proc/self/status || echo capabilities >&2
 grep -q 'NoNewPrivs:.1' /proc/self/status || echo privileges >&2
 touch /var/tmp/x 2>/dev/null && echo writable >&2
+places=$(find / -path /proc -prune -o -type d -writable -prune -print 2>/dev/null | sort | xargs)
+[ "$places" = "/dev/mqueue /dev/shm /nonexistent /tmp" ] || echo "writable $places" >&2
 cat /proc/[0-9]*/environ 2>/dev/null | grep -aq 'HOST_SECRE[T]' && echo environment >&2
 [ "$(find /tmp -type f | sort | xargs)" = "/tmp/case.txt /tmp/work/main.sh" ] || echo files >&2
 {DOUBLE}"""
 
 
 @pytest.fixture(scope="module")
-def zoo(tmp_path_factory, base):
+def zoo(tmp_path_factory, base, has_limits):
     root = toy_suite(
         tmp_path_factory.mktemp("zoo") / "it's a path", good=DOUBLE, inspector=INSPECTOR
     )
@@ -125,6 +131,10 @@ def zoo(tmp_path_factory, base):
         settings='build: |\n  echo "it\'s"\n  cp main.sh /tmp/x\nrun: sh /tmp/x {data}\n',
     )
 
+    for port in (root / "implementations").iterdir():
+        if NEED_LIMITS.search(port.name) and not has_limits:
+            shutil.rmtree(port)
+
     log, results = root / "log", root / "results.json"
     with log.open("w") as out:
         environment = os.environ | {"HOST_SECRET": "1"}
@@ -150,13 +160,17 @@ def zoo(tmp_path_factory, base):
     "port",
     [*MISDEEDS, *(f"server-{n}" for n in BESIDE_A_SERVER), *(f"no-find-{n}" for n in WITHOUT_FIND)],
 )
-def test_a_misdeed_gets_its_status_and_spoils_no_other_case(zoo, port):
+def test_a_misdeed_gets_its_status_and_spoils_no_other_case(zoo, port, request):
+    if NEED_LIMITS.search(port):
+        request.getfixturevalue("needs_limits")
     _, status = MISDEEDS[port.removeprefix("server-").removeprefix("no-find-")]
     assert zoo.statuses(port) == ["pass", status, "pass"], zoo.result(port, "second")
 
 
 @pytest.mark.parametrize("port", UNBUILDABLE)
-def test_a_port_that_cannot_be_built_says_why(zoo, port):
+def test_a_port_that_cannot_be_built_says_why(zoo, port, request):
+    if NEED_LIMITS.search(port):
+        request.getfixturevalue("needs_limits")
     assert zoo.statuses(port) == ["build-failed"] * 3
     assert UNBUILDABLE[port][2] in zoo.result(port, "first")["message"]
 
@@ -217,7 +231,7 @@ def test_a_plain_call_ends_as_it_would_in_a_shell(toy, build, status, words):
     assert words in result["message"]
 
 
-def test_a_program_that_stalls_with_its_memory_full_is_out_of_memory(toy):
+def test_a_program_that_stalls_with_its_memory_full_is_out_of_memory(toy, needs_limits):
     stall = "exec perl -e 'vec($x, 129e6, 8) = 1; sleep 600'"
     add_port(toy, "good", on_second_case(stall), "memory: 128m\ntimeout: 5\n")
     assert run(toy).statuses("good") == ["pass", "out-of-memory", "pass"]

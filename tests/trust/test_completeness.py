@@ -39,13 +39,10 @@ def badge(root, *files, name="badge.svg"):
 
 @pytest.fixture
 def no_engine(monkeypatch, tmp_path):
-    def refuse(**_):
-        raise ConnectionError("no such socket")
-
     which = shutil.which
     monkeypatch.delenv("DOCKER_HOST", raising=False)
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
-    monkeypatch.setattr(engine_module.docker, "from_env", refuse)
+    monkeypatch.setattr(engine_module.podman, "address", lambda: None)
     monkeypatch.setattr(engine_module, "SOCKET", tmp_path / "no.sock", raising=False)
     monkeypatch.setattr(shutil, "which", lambda name: None if "docker" in name else which(name))
 

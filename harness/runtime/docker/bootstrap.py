@@ -112,6 +112,14 @@ def inspect_host() -> Host:
     )
 
 
+def check_architecture(of_engine: str) -> None:
+    """apt fetches this machine's kind of packages."""
+    own = _run("dpkg", "--print-architecture").strip()
+    if {"armhf": "arm", "i386": "386", "ppc64el": "ppc64le"}.get(own, own) != of_engine:
+        message = f"cannot make a base image: this machine is {own}, and the engine is {of_engine}"
+        raise EngineError(message, OTHER_WAYS)
+
+
 def _mirror() -> str:
     mirror = os.getenv("CONFORM_MIRROR") or _host_mirror()
     if mirror.startswith("mirror+file:"):  # Debian's cloud images keep a list of mirrors
@@ -172,7 +180,7 @@ def _download(host: Host, folder: Path, into: Path) -> None:
         f'Dir::Cache "{folder}"; Dir::Cache::Archives "{into}";\n'
         f'Dir::Etc::SourceList "{folder}/sources.list"; Dir::Etc::SourceParts "{folder}/parts";\n'
         f'Dir::Etc::PreferencesParts "{folder}/parts"; Dir::Log "{folder}";\n'
-        'Debug::NoLocking "true"; Acquire::Languages "none";\n'
+        'Debug::NoLocking "true"; Acquire::Languages "none"; Acquire::Retries "3";\n'
         'Acquire::IndexTargets::deb::DEP-11::DefaultEnabled "false";\n'
     )
     apt = ("apt-get", "--quiet", "--yes", "--config-file", str(folder / "apt.conf"))

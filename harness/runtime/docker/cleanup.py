@@ -14,15 +14,17 @@ class Removed:
     containers: int
     images: int
     freed: int
+    """0 where the engine does not tell."""
     in_use: list[str]
 
 
 def clean_engine() -> Removed:
     """Goes by tag, since a label would be inherited by images that people build on ours."""
-    ours = re.compile(rf"{re.escape(images.NAMESPACE)}/(base|stage|toolchain):[0-9a-f]{{12,16}}")
+    name = rf"{re.escape(images.NAMESPACE)}/(base|stage|toolchain):[0-9a-f]{{11,16}}"
+    ours = re.compile(rf"(docker\.io/|localhost/)?{name}")  # Podman spells out the registry
     api = connect()
     with engine_faults(), api:
-        before = api.df()["LayersSize"]
+        before = api.df().get("LayersSize", 0)
         containers = owners.remove_orphans(api)
         found = sorted(api.images(f"{images.NAMESPACE}/*"), key=lambda image: -image["Created"])
         tags = [tag for image in found for tag in image["RepoTags"] or () if ours.fullmatch(tag)]
@@ -35,5 +37,5 @@ def clean_engine() -> Removed:
                     raise
                 if error.status_code == 409:
                     in_use.append(tag)
-        freed = max(0, before - api.df()["LayersSize"])
+        freed = max(0, before - api.df().get("LayersSize", 0))
     return Removed(containers, len(tags) - len(in_use), freed, in_use)

@@ -10,7 +10,7 @@ import secrets
 import shlex
 import socket
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -18,23 +18,17 @@ from pathlib import Path
 from typing import IO
 
 from docker.errors import APIError, NotFound
-from docker.types import LogConfig, Ulimit
 
 from harness.model import Ending, Outcome, Stage
 from harness.model.spec import PortSpec
-from harness.runtime.docker import owners
-from harness.runtime.docker.engine import Api, engine_failed
+from harness.runtime.docker import limits, owners
+from harness.runtime.docker.client import Api
+from harness.runtime.docker.engine import engine_failed
 from harness.runtime.docker.stream import Step, Stream, TooMuchOutputError
 from harness.runtime.interface import Command
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
 USER = "65534:65534"
-ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
-MAX_PROCESSES = 512
-MAX_SCRATCH = 512 * 2**20
-MEMORY_IS_FULL = 0.95
-HOME = "/nonexistent"
-_SCRATCH = "rw,exec,nosuid,nodev,mode=1777,nr_inodes=50000"
 _PLAIN_CALL = re.compile(r"\./[\w./-]+( [\w./-]+)*", re.ASCII)
 _UNUSABLE_IMAGE = re.compile(r"executable file not found|exec: .*no such file|exec format error")
 
@@ -59,10 +53,12 @@ def raw_socket(attached: object) -> socket.socket:
 
 
 class Container:
-    def __init__(self, api: Api, image: str, spec: PortSpec) -> None:
+    def __init__(
+        self, api: Api, image: str, spec: PortSpec, warn: Callable[[list[str]], None]
+    ) -> None:
+        """`warn` hears of the limits that the engine drops."""
+        self._warn = warn
         self.api, self._memory = api, (memory := spec.memory)
-        # Scratch space counts as memory, so it must fill up first.
-        scratch = max(min(MAX_SCRATCH, memory // 2), memory // 4)
         self.id: str = api.create_container(
             image,
             entrypoint=["sh", "-c", DRIVER],
@@ -71,36 +67,20 @@ class Container:
             hostname="localhost",
             # Loopback is up either way. Writing /etc/hosts for a server doubles the time to start.
             network_disabled=not spec.setup,
-            environment=ENVIRONMENT,
+            environment=limits.environment(api.engine),
             use_config_proxy=False,
             stdin_open=True,
             healthcheck={"test": ["NONE"]},
             labels={owners.LABEL: owners.this_process()},
-            host_config=api.create_host_config(
-                network_mode="none",
-                read_only=True,
-                cap_drop=["ALL"],
-                security_opt=["no-new-privileges"],
-                tmpfs={
-                    "/tmp": f"{_SCRATCH},size={scratch}",
-                    HOME: f"{_SCRATCH},size={scratch // 4}",
-                },
-                shm_size=scratch // 8,
-                mem_limit=memory,
-                memswap_limit=memory,
-                pids_limit=MAX_PROCESSES,
-                ulimits=[Ulimit(name="core", soft=0, hard=0)],
-                log_config=LogConfig(type="none"),
-                init=False,
-            ),
+            host_config=limits.host_config(api, memory),
         )["Id"]
 
     def start(self) -> Outcome:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-        self._attached = self.api.attach_socket(self.id, streams)  # dropping it would close it
-        self._socket = raw_socket(self._attached)
-        self._stream = Stream(self._socket)
-        try:
+        try:  # an unusable image fails at attach on Podman, and at start on Docker
+            self._attached = self.api.attach_socket(self.id, streams)  # dropping it would close it
+            self._socket = raw_socket(self._attached)
+            self._stream = Stream(self._socket)
             self.api.start(self.id)
         except APIError as error:
             if not _UNUSABLE_IMAGE.search(str(error.explanation)):
@@ -109,7 +89,10 @@ class Container:
             return Outcome(
                 code=127, stderr=str(error.explanation), detail=detail, stage=Stage.IMAGE
             )
-        mounts = self.api.inspect_container(self.id)["Mounts"]
+        details = self.api.inspect_container(self.id)
+        if dropped := limits.dropped_limits(details["HostConfig"]):
+            self._warn(dropped)
+        self._has_memory_limit, mounts = "memory" not in dropped, details["Mounts"]
         volumes = shlex.join(m["Destination"] for m in mounts if m["Type"] == "volume")
         self._stream.send(f"volumes={quote(volumes)}; new_volumes=$(list_volumes)\n".encode(), 120)
         return Outcome()
@@ -119,11 +102,17 @@ class Container:
         with suppress(AttributeError, OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
             self._socket.close()
-        try:
-            self.api.remove_container(self.id, force=True, v=True)
-        except APIError as error:
-            if not isinstance(error, NotFound) and "in progress" not in str(error.explanation):
-                raise
+        # Podman gives up on a container that stops by itself just as it is being killed.
+        for tries_left in reversed(range(3)):
+            try:
+                self.api.remove_container(self.id, force=True, v=True)
+                return
+            except APIError as error:
+                if isinstance(error, NotFound) or "in progress" in str(error.explanation):
+                    return
+                if not tries_left:
+                    raise
+                time.sleep(0.1)
 
     def step(self, command: Command, payload: Iterable[bytes], sink: IO[bytes] | None) -> Outcome:
         """Runs one line of the driver. Unless it ends by itself, the container is spent."""
@@ -152,8 +141,8 @@ class Container:
                 self._stream.send(chunk, step.command.seconds)
             code, kills = self._stream.collect(step, sink)
             outcome = Outcome(code=code)
-            if kills:
-                outcome = self._out_of_memory() if alone else Outcome(Ending.OUT_OF_MEMORY)
+            if kills and self._has_memory_limit:  # or else the count is not its own
+                outcome = self._killed_for_memory() if alone else Outcome(Ending.OUT_OF_MEMORY)
         except TooMuchOutputError:
             outcome = Outcome.flooded(step.command.output_limit)
         except TimeoutError:
@@ -163,7 +152,15 @@ class Container:
         seconds = max(0, (step.ended or time.monotonic()) - step.began)
         return replace(outcome, stdout=step.text(0), stderr=step.text(1), seconds=seconds)
 
+    def _killed_for_memory(self) -> Outcome:
+        events = self.step(Command(limits.SHOW_MEMORY_EVENTS, Stage.IMAGE, 10), (), None)
+        if not limits.reached_own_limit(events.stdout, self._memory):
+            raise limits.out_of_memory(self.api.engine, "a program that was within its limit")
+        return self._out_of_memory()
+
     def _out_of_memory(self, how: str = "used more than its {}") -> Outcome:
+        if self._memory >= self.api.engine.memory:
+            raise limits.out_of_memory(self.api.engine, "a program that was within its limit")
         detail = how.format(f"{self._memory / 2**20:g} MiB of memory")
         return Outcome(Ending.OUT_OF_MEMORY, 137, detail=detail)
 
@@ -171,7 +168,7 @@ class Container:
         """At the memory limit, the kernel may keep paging a program's code and never kill it."""
         memory = self.api.stats(self.id, stream=False, one_shot=True).get("memory_stats", {})
         files = (memory.get("stats", {}).get(kind, 0) for kind in ("active_file", "inactive_file"))
-        if memory.get("usage", 0) - sum(files) < MEMORY_IS_FULL * self._memory:
+        if memory.get("usage", 0) - sum(files) < limits.MEMORY_IS_FULL * self._memory:
             return Outcome.timed_out(limit)
         return self._out_of_memory("filled its {} and did not finish")
 

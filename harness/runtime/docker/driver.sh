@@ -4,6 +4,7 @@
 newline='
 '
 exec 3<&0
+ulimit -c 0 # asked of Podman, this would replace all the limits that it is configured with
 # Loading a locale is a good part of the time that a small tool takes, once for each case.
 own_locale=${LC_ALL-}
 export LC_ALL=C

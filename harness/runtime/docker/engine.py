@@ -3,19 +3,24 @@
 import http.client
 import os
 import shutil
+import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from typing import Any
 
-import docker
 import requests
 import urllib3
 from docker.context import ContextAPI
 from docker.errors import APIError, DockerException
+from docker.utils import kwargs_from_env
 
+from harness.runtime.docker import podman
+from harness.runtime.docker.client import Api
+from harness.runtime.docker.ssh import relay_to
 from harness.support.errors import EngineError, NoEngineError
 
-Api = docker.APIClient
 SOCKET = "/var/run/docker.sock"
+WAKE_SECONDS = 30  # Docker Desktop sleeps when idle, and takes up to ten to wake
 
 # The SDK lets the errors of every layer beneath it through.
 _FAULTS = (
@@ -23,6 +28,7 @@ _FAULTS = (
     requests.RequestException,
     urllib3.exceptions.HTTPError,
     http.client.HTTPException,
+    ssl.SSLError,
     ConnectionError,
     TimeoutError,
 )
@@ -30,42 +36,72 @@ _OR_HOST = "Or use --runtime host, which needs no engine but is not sandboxed."
 
 
 def connect(connections: int = 10) -> Api:
+    """To the engine that is named; or else to Docker; or else to Podman."""
+    if named := _named():
+        return _open(named, connections)
     try:
+        return _open({"base_url": f"unix://{SOCKET}"}, connections)
+    except EngineError:
+        if shutil.which("dockerd"):  # stopped or denied, which is no reason to change engines
+            raise
+        if address := podman.address():
+            return _open({"base_url": address}, connections)
+        if shutil.which("docker") or os.path.lexists(SOCKET):
+            raise
+    hint = f"Install one, or set DOCKER_HOST. {_OR_HOST}"
+    raise NoEngineError("Docker is not installed, nor is Podman", hint)
+
+
+def _named() -> dict[str, Any]:
+    """The address and TLS settings that the environment or the current context gives, if any."""
+    try:
+        settings = dict(kwargs_from_env())
+        if "base_url" in settings:
+            return settings
         # The SDK takes an unknown context to mean the default socket, which may be another engine.
-        context = os.getenv("DOCKER_CONTEXT")
-        if not os.getenv("DOCKER_HOST") and ContextAPI.get_context(context) is None:
-            name = f"'{context}'" if context else "in ~/.docker/config.json"
+        asked = os.getenv("DOCKER_CONTEXT")
+        if (context := ContextAPI.get_context(asked)) is None:
+            name = f"'{asked}'" if asked else "in ~/.docker/config.json"
             hint = "Choose one that `docker context ls` shows."
             raise EngineError(f"the Docker context {name} does not exist", hint)
-        api = docker.from_env(timeout=10, max_pool_size=connections).api
+        if context.name == "default":
+            return {}
+        return {"base_url": context.Host, "tls": context.TLSConfig or False} | settings
     except (*_FAULTS, OSError, ValueError) as error:
-        raise _unreachable(error) from None
-    api.timeout = 120
+        hint = "Check DOCKER_CERT_PATH, and `docker context ls`."
+        raise EngineError(f"the engine's settings cannot be used: {error}", hint) from None
+
+
+def _open(settings: dict[str, Any], connections: int) -> Api:
+    address, relay = settings["base_url"] or "", None
+    try:
+        if address.startswith("ssh://"):
+            settings = {"base_url": (relay := relay_to(address)).address}
+        api = Api(**settings, timeout=WAKE_SECONDS, max_pool_size=connections)
+        api.timeout = 120
+        system = api.engine.system
+    except (*_FAULTS, OSError, ValueError) as error:
+        raise _unreachable(address, error, relay.complaint() if relay else "") from None
+    if system != "linux":
+        hint = "Switch it to Linux containers."
+        raise EngineError(f"the engine at {address} runs {system} containers", hint)
     return api
 
 
-def _is_installed_or_named() -> bool:
-    with suppress(*_FAULTS, OSError, ValueError):
-        if ContextAPI.get_current_context().name != "default":
-            return True
-    named = os.getenv("DOCKER_HOST") or os.getenv("DOCKER_CONTEXT")
-    return bool(
-        named or shutil.which("docker") or shutil.which("dockerd") or os.path.lexists(SOCKET)
-    )
-
-
-def _unreachable(error: BaseException) -> EngineError:
-    if not _is_installed_or_named():
-        return NoEngineError(
-            "Docker is not installed", f"Install it, or set DOCKER_HOST. {_OR_HOST}"
-        )
-    where = os.getenv("DOCKER_HOST")
-    engine = f"the Docker engine at {where}" if where else "the Docker engine"
-    if "Permission denied" in str(error):
+def _unreachable(address: str, error: BaseException, from_ssh: str) -> EngineError:
+    engine = f"the Docker engine at {address}"
+    if address.startswith("ssh://"):
+        hint = "Check that `ssh HOST docker version` works, and asks nothing."
+    elif "Permission denied" in str(error):
         hint = "Join the docker group (`sudo usermod -aG docker $USER`) and log in again."
         return EngineError(f"permission to use {engine} was denied", f"{hint} {_OR_HOST}")
-    hint = "Start Docker (`sudo systemctl start docker`, or Docker Desktop), or set DOCKER_HOST."
-    return EngineError(f"{engine} does not answer: {_reason(error)}", f"{hint} {_OR_HOST}")
+    elif address.startswith("unix://"):
+        start = "`sudo systemctl start docker`, or Docker Desktop"
+        hint = f"Start Docker ({start}) or Podman's socket, or set DOCKER_HOST."
+    else:
+        hint = "Check the address, and DOCKER_TLS_VERIFY and DOCKER_CERT_PATH."
+    reason = from_ssh or _reason(error)
+    return EngineError(f"{engine} does not answer: {reason}", f"{hint} {_OR_HOST}")
 
 
 def engine_failed(reason: str) -> EngineError:

@@ -1,39 +1,29 @@
 """Finds, pulls or builds each port's image. A tag is a hash of what went into the image."""
 
-import io
 import os
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 
-from docker.errors import APIError, ImageNotFound
-from docker.utils import parse_repository_tag
+from docker.errors import APIError
 from filelock import FileLock
 
-from harness.model import Outcome, Progress, Recipe, Stage, Target
-from harness.runtime.docker import bootstrap
-from harness.runtime.docker.engine import Api, engine_failed
-from harness.runtime.docker.transfer import FIRST_ANSWER, Transfer, follow
+from harness.model import Outcome, Progress, Recipe, Target
+from harness.runtime.docker import blame, bootstrap, dockerfile
+from harness.runtime.docker.builder import Base, build
+from harness.runtime.docker.client import Api
+from harness.runtime.docker.registry import Registries, is_absent
+from harness.runtime.docker.transfer import Transfer, retried
 from harness.support.errors import EngineError
-from harness.support.files import File, cache_folder, digest, digest_files, pack
+from harness.support.files import File, cache_folder, digest, digest_files
 from harness.support.text import clip, tail
 
 OFFICIAL_BASE = "debian:trixie-slim"
 NAMESPACE = "conform"
 _INHERITED = ("Env", "OnBuild", "Shell", "User", "Volumes", "WorkingDir")
-_SHARED_STAGE = {"label": "conform.shared=yes"}  # kept, since other images are built with it
-
-
-@dataclass(frozen=True)
-class Base:
-    name: str
-    identity: str
-    """Stands for its content in the tags of the images built on it."""
-    network: str | None = None
-    proxies: dict[str, str] = field(default_factory=dict)
 
 
 class Images:
@@ -41,6 +31,8 @@ class Images:
         self._api, self._progress = api, progress
         self._base: Base | None = None
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._registries = Registries(api, progress)
+        self._registry_is_down = False
         self._registry = os.getenv("CONFORM_REGISTRY", "").lower().rstrip("/")
 
     @property
@@ -52,7 +44,7 @@ class Images:
     def name(self, image: Recipe | str) -> str:
         if isinstance(image, str):
             return image
-        others = [self._identity(name) for name in _parents(image)]
+        others = [self._identity(name) for name in self._parents(image)]
         if isinstance(image.parent, Recipe):
             others.append(self.name(image.parent))
         content = digest(self.base.identity, digest_files(image.files), *others)
@@ -72,54 +64,44 @@ class Images:
         try:
             return str(self._api.inspect_image(name)["Id"])
         except APIError as error:
-            if isinstance(error, ImageNotFound) or error.is_client_error():
+            # Podman takes a malformed name for an error of its own.
+            if error.is_client_error() or "normalizing" in str(error.explanation):
                 return None
             raise
 
     def ensure(self, image: Recipe | str, subject: str) -> str | Outcome:
-        """The id of the image, or how making it failed."""
-        for parent in _parents(image) if isinstance(image, Recipe) else ():
-            if not self.find(parent):  # the name depends on it; if this fails, the build says why
-                self._progress.activity(subject, f"pulling {parent}")
-                self._pull(parent, first_answer=60)
-        name = self.name(image)
-        below = image.parent if isinstance(image, Recipe) else None
+        """The id of the image, or why the port has none. A fault of the machine's is raised."""
+        if isinstance(image, str):
+            with self._locked(image, subject):
+                return self.find(image) or self._pull(image, subject)
+        # Its name depends on these. One that cannot be had may be of a stage that is not needed.
+        parents = [self.ensure(parent, subject) for parent in self._parents(image)]
+        lacking = next((parent for parent in parents if isinstance(parent, Outcome)), None)
+        name, below = self.name(image), image.parent
         is_needed = isinstance(below, Recipe) and not self.find(name)
         if below and is_needed and isinstance(failure := self.ensure(below, subject), Outcome):
             return failure
-        with self._locked(name if isinstance(image, str) else _first_step(image), subject):
-            if found := self.find(name):
-                return found
-            if isinstance(image, str):
-                self._progress.activity(subject, f"pulling {name}")
-                verb, transfer = "pulled", self._pull(name, first_answer=60)
-            else:
-                verb, transfer = "built", self._make(subject, image, name)
-        if not transfer.error and (found := self.find(name)):
-            return found
-        log = "".join(transfer.lines) + (transfer.error or "")
-        if "no space left on device" in log.lower():
-            raise engine_failed("its disk is full")
-        return Outcome(code=1, stderr=log, detail=f"could not be {verb}", stage=Stage.IMAGE)
+        with self._locked(dockerfile.first_step(image), subject):
+            found = self.find(name) or self._fetch(name, subject)
+            return found or self._make(subject, image, name, lacking)
 
     def published(self, target: Target) -> bool:
-        try:
-            self._api.inspect_distribution(self._remote(self.name(target.toolchain)))
-        except APIError:
-            return False
-        return True
+        return self._registries.has(self._remote(self.name(target.toolchain)), target.name)
 
     def push(self, target: Target) -> str:
         remote = self._remote(self.name(target.toolchain))
         self._tag(self.name(target.toolchain), remote)
         try:
-            pushed = follow(lambda: self._api.push(remote, stream=True, decode=True), 60)
+            pushed = self._registries.push(remote, target.name)
         finally:
             self._api.remove_image(remote)
         if pushed.error:
             hint = "Check CONFORM_REGISTRY, and log in with `docker login`."
             raise EngineError(f"cannot push {remote}: {pushed.error}", hint)
         return remote
+
+    def _parents(self, recipe: Recipe) -> list[str]:
+        return dockerfile.parents(recipe, self._api.engine.architecture)
 
     def _tag(self, image: str, name: str) -> None:
         repository, _, tag = name.rpartition(":")
@@ -128,50 +110,47 @@ class Images:
     def _remote(self, name: str) -> str:
         return f"{self._registry}/{name.replace('/', '-')}"
 
-    def _make(self, subject: str, recipe: Recipe, name: str) -> Transfer:
-        if self._registry:
-            self._progress.activity(subject, f"pulling {(remote := self._remote(name))}")
-            if not (pulled := self._pull(remote)).error:
-                self._tag(remote, name)
-                self._api.remove_image(remote)
-                return pulled
+    def _pull(self, name: str, subject: str) -> str | Outcome:
+        pulled = self._registries.pull(name, subject)
+        return self.find(name) or blame.failed_pull(name, pulled, self._api.engine)
+
+    def _fetch(self, name: str, subject: str) -> str | None:
+        """From CONFORM_REGISTRY, which only ever saves a build."""
+        if not self._registry or self._registry_is_down:
+            return None
+        pulled = self._registries.pull(remote := self._remote(name), subject)
+        if not pulled.error:
+            self._tag(remote, name)
+            self._api.remove_image(remote)
+        elif not is_absent(pulled):
+            self._registry_is_down = True
+            self._progress.notice(f"Not using {self._registry}: {clip(pulled.error, 200)}")
+        return self.find(name)
+
+    def _make(
+        self, subject: str, recipe: Recipe, name: str, lacking: Outcome | None
+    ) -> str | Outcome:
+        engine = self._api.engine
+        if refusal := dockerfile.refusal(recipe, engine):
+            return blame.not_run(refusal)
         self._progress.activity(subject, "building its image")
-        base = replace(self.base, name=self.name(recipe.parent)) if recipe.parent else self.base
-        return self._build(name, recipe.files, base)
+        base = replace(self.base, parent=self.name(recipe.parent)) if recipe.parent else self.base
+        # BuildKit's cache is one for all, so `conform clean` could not free our part of it.
+        buildkit = any(dockerfile.features(recipe)) and not engine.is_podman
+        built = self._build(subject, name, dockerfile.context(recipe), base, buildkit)
+        if not built.error and (found := self.find(name)):
+            return found
+        if refusal := dockerfile.refusal(recipe, engine, built.error or ""):
+            return blame.not_run(refusal)
+        if lacking and built.status is None:
+            return lacking
+        return blame.failed_build(subject, built, engine)
 
-    def _pull(self, name: str, first_answer: float = FIRST_ANSWER) -> Transfer:
-        repository, tag = parse_repository_tag(name)
-        if "://" in repository or not re.fullmatch(r"\w[\w.:/\[\]-]*", repository):
-            return Transfer(f"'{name}' is not the name of an image")
-        return follow(
-            lambda: self._api.pull(repository, tag or "latest", stream=True, decode=True),
-            first_answer,
-        )
-
-    def _build(self, name: str, files: Iterable[File], base: Base) -> Transfer:
-        loose = _UntaggedStages()
-        transfer = follow(
-            lambda: self._api.build(
-                fileobj=io.BytesIO(pack(files)),
-                custom_context=True,
-                tag=name,
-                buildargs={"BASE": base.name, "BARE_BASE": (self._base or base).name}
-                | base.proxies,
-                network_mode=base.network,
-                rm=True,
-                forcerm=True,
-                decode=True,
-            ),
-            listen=loose.listen,
-        )
-        # A failed build's layers speed up the next try, and the tag lets `conform clean` find them.
-        # Removing by that tag spares a stage that is also someone's image.
-        for image in loose.ends(failed=bool(transfer.error)):
-            with suppress(APIError):
-                self._tag(image, stage := f"{NAMESPACE}/stage:{image}")
-                if not (transfer.error or self._api.images(stage, filters=_SHARED_STAGE)):
-                    self._api.remove_image(stage)
-        return transfer
+    def _build(
+        self, subject: str, name: str, files: Iterable[File], base: Base, buildkit: bool = False
+    ) -> Transfer:
+        attempt = partial(build, self._api, name, files, base, buildkit)
+        return retried(attempt, partial(self._progress.activity, subject))
 
     def _choose_base(self, asked: str) -> Base:
         if asked == "bootstrap":
@@ -179,17 +158,21 @@ class Images:
         if not asked and (made := self._bootstrapped_before()):
             return made
         name = asked or OFFICIAL_BASE
-        if not self.find(name):
-            self._progress.activity("base", f"pulling {name}")
-            error = self._pull(name, 60 if asked else FIRST_ANSWER).error
-            self._progress.activity("base", None)
-            if error and asked:
+        if not self.find(name) and (error := self._registries.pull(name, "base").error):
+            if asked:
                 hint = "Correct CONFORM_BASE, or set it to `bootstrap` to make a base here."
                 raise EngineError(f"cannot pull the base image {name}: {error}", hint)
-            if error:
-                self._progress.notice(f"Cannot pull {name}: {clip(error, 200)}")
-                return self._bootstrapped()
+            return self._in_place_of(name, clip(error, 200))
         return Base(name, self._identity(name) or name)
+
+    def _in_place_of(self, name: str, error: str) -> Base:
+        try:
+            bootstrap.inspect_host()
+        except EngineError:  # on a Mac, say, the registry is what needs mending
+            hint = f"No port is to blame. Check the network, and run again. {bootstrap.OTHER_WAYS}"
+            raise EngineError(f"cannot pull the base image {name}: {error}", hint) from None
+        self._progress.notice(f"Cannot pull {name}: {error}")
+        return self._bootstrapped()
 
     def _bootstrapped_before(self) -> Base | None:
         """A machine that needed its own base once does not wait for a registry on every run."""
@@ -207,11 +190,12 @@ class Images:
         with self._locked(base.name, "base"):
             if self.find(base.name):
                 return base
+            bootstrap.check_architecture(self._api.engine.architecture)
             self._progress.notice(f"Making a Debian 13 base image from {host.mirror}, once.")
             self._progress.activity("base", "bootstrapping")
-            built = self._build(base.name, bootstrap.build_context(host), base)
+            built = self._build("base", base.name, bootstrap.build_context(host), base)
         if built.error:
-            log = tail("".join(built.lines) + built.error, 10)
+            log = tail(built.log, 10)
             raise EngineError(f"cannot make a base image:\n{log}", bootstrap.OTHER_WAYS)
         return base
 
@@ -228,51 +212,3 @@ class Images:
 
 def _own_base(host: bootstrap.Host) -> Base:
     return Base(f"{NAMESPACE}/base:{host.identity}", host.identity, "host", host.proxies())
-
-
-def _parents(recipe: Recipe) -> list[str]:
-    """The images, other than the base, that a Dockerfile starts or copies from."""
-    arguments: dict[str, str] = {}
-    stages, found = {"scratch", ""}, [recipe.parent] if isinstance(recipe.parent, str) else []
-
-    def expand(match: re.Match[str]) -> str:
-        return arguments.get(match[1] or match[3]) or match[2] or ""
-
-    for _, step in recipe.steps():
-        step = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+)", expand, step)
-        if step.upper().startswith("ARG "):
-            given = dict(re.findall(r"""(\w+)=["']?([^\s"']*)""", step))
-            arguments = given | arguments | {"BASE": "scratch"}
-        elif start := re.match(r"(?i)FROM (?:--\S* )*(\S*)(?: AS (\S+))?", step):
-            found += [] if start[1].lower() in stages else [start[1]]
-            stages.add((start[2] or "").lower())
-        elif copy := re.match(r"(?i)COPY (?:--\S+ )*?--from=(\S+)", step):
-            found += [] if copy[1].lower() in stages or copy[1].isdigit() else [copy[1]]
-    return found
-
-
-def _first_step(recipe: Recipe) -> str:
-    """Recipes that begin alike take turns, so the later ones share the first one's layer."""
-    steps = (step for _, step in recipe.steps())
-    return next(
-        (step for step in steps if step.upper().startswith("RUN")), digest_files(recipe.files)
-    )
-
-
-class _UntaggedStages:
-    """Reads a build's log for the images that it leaves with no tag."""
-
-    def __init__(self) -> None:
-        self._ends: list[str | None] = []
-        self._own_step = False
-
-    def listen(self, text: str) -> None:
-        if step := re.match(r"Step \d+/\d+ : (\w+)", text):
-            self._own_step = step[1].upper() != "FROM"
-            if not self._own_step:
-                self._ends.append(None)
-        elif (made := re.fullmatch(r" ---> ([0-9a-f]{12})\n", text)) and self._own_step:
-            self._ends[-1:] = [made[1]]
-
-    def ends(self, failed: bool) -> list[str]:
-        return [image for image in (self._ends if failed else self._ends[:-1]) if image]

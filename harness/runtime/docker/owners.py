@@ -2,14 +2,19 @@
 
 import os
 import socket
+import time
+import uuid
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from docker.errors import APIError
 
-from harness.runtime.docker.engine import Api
+from harness.runtime.docker.client import Api
 
 LABEL = "conform.owner"
+DAY = 86400
 
 
 def this_process() -> str:
@@ -19,11 +24,16 @@ def this_process() -> str:
 def remove_orphans(api: Api) -> int:
     removed = 0
     for container in api.containers(all=True, filters={"label": LABEL}):
-        if _is_dead(container["Labels"][LABEL]):
+        if _is_dead(container["Labels"][LABEL]) or _was_left(container):
             with suppress(APIError):  # another run may be removing it too
                 api.remove_container(container["Id"], force=True, v=True)
                 removed += 1
     return removed
+
+
+def _was_left(container: dict[str, Any]) -> bool:
+    """A living owner removes a stopped container at once. This finds those of an earlier boot."""
+    return container["State"] != "running" and bool(time.time() - container["Created"] > DAY)
 
 
 def _is_dead(owner: str) -> bool:
@@ -41,10 +51,18 @@ def _is_dead(owner: str) -> bool:
     return _start_time(int(pid)) not in (birth, "unknown")
 
 
+@cache
 def _machine() -> str:
-    """The realm in which a process id means something."""
-    namespace = Path("/proc/self/ns/pid")
-    return f"{socket.gethostname()}/{namespace.stat().st_ino if namespace.exists() else 0}"
+    """The realm in which a process id means something.
+
+    Machines may share a name, and the first namespace has the same number on them all.
+    """
+    try:
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        realm = f"{boot}/{Path('/proc/self/ns/pid').stat().st_ino}"
+    except OSError:
+        realm = f"{uuid.getnode():x}"
+    return f"{socket.gethostname().replace(' ', '-')}/{realm}"
 
 
 def _start_time(pid: int) -> str:

@@ -3,17 +3,19 @@
 import threading
 from contextlib import suppress
 
+from harness.model import Progress
 from harness.model.spec import PortSpec
+from harness.runtime.docker.client import Api
 from harness.runtime.docker.container import Container
-from harness.runtime.docker.engine import Api, engine_faults
+from harness.runtime.docker.engine import engine_faults
 from harness.support.errors import EngineError
 
 CLOSE_SECONDS = 10
 
 
 class ContainerPool:
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, progress: Progress) -> None:
+        self._api, self._progress, self._has_warned = api, progress, False
         self._changed = threading.Condition()
         self._live: set[Container] = set()
         self._busy = 0
@@ -25,7 +27,7 @@ class ContainerPool:
                 raise InterruptedError
             self._busy += 1
         try:
-            container = Container(self._api, image, spec)
+            container = Container(self._api, image, spec, self._warn_of_limits)
             with self._changed:
                 self._live.add(container)
             if self._closed:
@@ -55,6 +57,15 @@ class ContainerPool:
             for container in list(self._live):
                 self.remove_later(container)
             self._changed.wait_for(lambda: not self._busy, CLOSE_SECONDS)
+
+    def _warn_of_limits(self, dropped: list[str]) -> None:
+        with self._changed:
+            has_warned, self._has_warned = self._has_warned, True
+        if not has_warned:
+            self._progress.notice(
+                f"This engine applies no limit on {', '.join(dropped)}, so a program may exceed "
+                "it and still pass. A rootless engine needs cgroup v2 with delegation for that."
+            )
 
     def _claim(self, container: Container) -> bool:
         with self._changed:

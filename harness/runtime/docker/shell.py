@@ -4,6 +4,7 @@ import os
 import selectors
 import shutil
 import socket
+import ssl
 import sys
 import termios
 import time
@@ -38,7 +39,10 @@ def interact(container: Container, env: dict[str, str]) -> int:
             if terminal and size != (size := shutil.get_terminal_size()):
                 with suppress(APIError):
                     api.exec_resize(shell, size.lines, size.columns)
-            ready = {key.fileobj for key, _ in selector.select(0.3)}
+            if isinstance(connection, ssl.SSLSocket) and connection.pending():
+                ready: set[object] = {connection}  # decrypted already, so select cannot see it
+            else:
+                ready = {key.fileobj for key, _ in selector.select(0.3)}
             if connection in ready and not _relay(connection, terminal):
                 break
             if keyboard in ready:
@@ -47,7 +51,8 @@ def interact(container: Container, env: dict[str, str]) -> int:
                         connection.sendall(typed)
                     else:
                         selector.unregister(keyboard)
-                        connection.shutdown(socket.SHUT_WR)
+                        # A TLS socket's own method would also stop decrypting what it reads.
+                        socket.socket.shutdown(connection, socket.SHUT_WR)
         while (state := api.exec_inspect(shell))["Running"]:
             time.sleep(0.02)
         return int(state["ExitCode"])

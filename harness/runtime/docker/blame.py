@@ -1,0 +1,52 @@
+"""Decides whose fault it is that an image could not be had: the port's, or the machine's."""
+
+import re
+
+from harness.model import Outcome, Stage
+from harness.runtime.docker.client import Engine
+from harness.runtime.docker.engine import engine_failed
+from harness.runtime.docker.limits import out_of_memory
+from harness.runtime.docker.registry import is_absent
+from harness.runtime.docker.transfer import Transfer
+from harness.support.errors import EngineError
+from harness.support.text import clip
+
+_OTHER_ARCHITECTURE = re.compile(r"no matching manifest|no match for platform|no image found in")
+_KILLED = re.compile(r"Killed signal terminated|[Cc]annot allocate memory")
+
+
+def not_run(reason: str) -> Outcome:
+    return Outcome(code=127, detail=reason, stage=Stage.TOOLCHAIN)
+
+
+def failed_pull(name: str, pulled: Transfer, engine: Engine) -> Outcome:
+    """Only a name that the registry does not know is the port's fault."""
+    _check_disk(pulled)
+    if _OTHER_ARCHITECTURE.search(pulled.log):
+        return not_run(f"{name} has no image for {engine.architecture}")
+    if not is_absent(pulled):
+        hint = "No port is to blame. Check the network and `docker login`, then run again."
+        raise EngineError(f"cannot pull {name}: {clip(pulled.log, 400)}", hint)
+    return Outcome(code=1, stderr=pulled.log, detail="could not be pulled", stage=Stage.IMAGE)
+
+
+def failed_build(subject: str, built: Transfer, engine: Engine) -> Outcome:
+    _check_disk(built)
+    said = "\n".join(built.last_words())
+    if fault := built.network_fault():
+        raise EngineError(
+            f"the network failed while the image of {subject} was built: {clip(fault, 400)}",
+            "No port is to blame, unless that address is wrong. Check the network, and run again.",
+        )
+    if built.status == 137 or _KILLED.search(said):  # a build has no limit but the engine's size
+        raise out_of_memory(engine, f"the build of the image of {subject}")
+    if re.search(r"(?i)exec.*/sh\b.*exec format error|exec user process.*exec format error", said):
+        return not_run(f"its Dockerfile starts from an image that is not for {engine.architecture}")
+    if re.search(r"network \S+ not found", said) and built.status is None:
+        raise engine_failed("it has no network for builds")
+    return Outcome(code=1, stderr=built.log, detail="could not be built", stage=Stage.IMAGE)
+
+
+def _check_disk(transfer: Transfer) -> None:
+    if re.search(r"(?i)no space left on device|don't have enough free space", transfer.log):
+        raise engine_failed("its disk is full")
