@@ -14,9 +14,8 @@ from harness.runtime.docker.engine import connect, engine_faults
 from harness.runtime.docker.images import Images
 from harness.suite.loader import load_suite
 from harness.support.cache import Cache
-from harness.support.errors import EngineError, UsageError
+from harness.support.errors import EngineError, NoEngineError, UsageError
 from harness.support.text import count, listing, size, tail
-from harness.workflows.shell import open_shell
 
 
 @click.command("shell")
@@ -30,6 +29,8 @@ from harness.workflows.shell import open_shell
 @options.suite
 def shell_command(name: str, problem: str | None, suite: Path | None) -> int:
     """Open a prompt in a port's container."""
+    from harness.workflows.shell import open_shell  # Windows has no termios, but has --help
+
     loaded = load_suite(suite)
     (port,) = choose_ports(loaded, [name])
     own = {name: loaded.problems[name] for name in port.programs}
@@ -62,8 +63,13 @@ def clean_command() -> None:
     """Remove this tool's containers, images and cache."""
     terminal = Terminal()
     terminal.line(f"Removed the cache, which freed {size(Cache().clear())}.")
-    removed = clean_engine()
+    try:
+        removed = clean_engine()
+    except NoEngineError:
+        terminal.line("There is no engine here, so there are no images to remove.")
+        return
     what = f"{count(removed.containers, 'container')} and {count(removed.images, 'image')}"
-    terminal.line(f"Removed {what}, which freed {size(removed.freed)}.")
+    freed = f", which freed {size(removed.freed)}" if removed.freed else ""
+    terminal.line(f"Removed {what}{freed}.")
     if removed.in_use:
         terminal.line(f"Kept because a container uses them: {listing(removed.in_use)}")

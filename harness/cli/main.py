@@ -13,7 +13,7 @@ import click
 import harness
 from harness.cli.process import Interrupted, complain, harden_output, unwind_on_signals
 from harness.support.cache import Cache
-from harness.support.errors import ConformError, Exit, UsageError
+from harness.support.errors import ConformError, EngineError, Exit, UsageError
 from harness.support.files import remove_spooled
 from harness.support.text import printable, suggest
 
@@ -36,6 +36,8 @@ COMMANDS = {
     "schema": "suite",
     "completion": "suite",
 }
+ON_WINDOWS = sys.platform == "win32"
+NEED_POSIX = ("run", "diff", "fuzz", "expect", "audit", "shell", "push", "clean")
 
 
 class Commands(click.Group):
@@ -54,8 +56,11 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(harness.__version__, message="conform %(version)s")
-def conform() -> None:
+@click.pass_context
+def conform(context: click.Context) -> None:
     """Check that an algorithm gives the same numbers in every language it was ported to."""
+    if ON_WINDOWS and (name := context.invoked_subcommand) in NEED_POSIX:
+        raise EngineError(f"on Windows, use `conform {name}` inside WSL (`wsl --install`)")
 
 
 def call(arguments: list[str] | None = None) -> int:

@@ -10,7 +10,9 @@ from typing import Any, NoReturn, TextIO
 
 from harness.support.errors import ConformError
 
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+_ENDING_SIGNALS = [  # Windows has only the first two
+    each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+]
 _IN_ASCII = str.maketrans("✓✗→│┌·…━─±×", "+x>|,.~=-~x")
 
 
@@ -32,7 +34,7 @@ def unwind_on_signals() -> None:
         raise Interrupted(number)
 
     for number in _ENDING_SIGNALS:
-        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        under_nohup = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
         if not under_nohup:
             signal.signal(number, interrupt)
 
