@@ -113,7 +113,9 @@ jobs:
       pages: read
     runs-on: ubuntu-latest
     outputs:
-      pages: ${{ steps.pages.outcome }}
+      source: ${{ steps.pages.outputs.source }}
+      # Passed on, since `publish` may be run again by itself, in a later attempt.
+      artifact: github-pages-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v7
         with: {persist-credentials: false}
@@ -125,14 +127,20 @@ jobs:
       # Status 1 means that a port fails, which is what the site is there to show.
       - run: conform report "$RUNNER_TEMP/results" --html site || [ $? = 1 ]
       - uses: actions/upload-pages-artifact@v4
-        with: {path: site}
+        with:
+          path: site
+          name: github-pages-${{ github.run_attempt }} # two of one name would fail the deploy
+      # `workflow` only where Pages deploys from Actions. The call fails where Pages is off.
       - id: pages
-        uses: actions/configure-pages@v5
-        continue-on-error: true # it fails where Pages is switched off
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          source=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type) || source=none
+          echo "source=$source" >> "$GITHUB_OUTPUT"
 
   publish:
     needs: site
-    if: ${{ !cancelled() && needs.site.outputs.pages == 'success' }}
+    if: ${{ !cancelled() && needs.site.outputs.source == 'workflow' }}
     permissions:
       pages: write
       id-token: write
@@ -143,3 +151,5 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v4
+        with:
+          artifact_name: ${{ needs.site.outputs.artifact }}
