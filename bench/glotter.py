@@ -11,9 +11,9 @@ from pathlib import Path
 from harness.model.progress import Progress
 from harness.model.suite import Problem
 from harness.model.target import Target
-from harness.runtime.docker.container import ENVIRONMENT
 from harness.runtime.docker.engine import connect
 from harness.runtime.docker.images import Images
+from harness.runtime.docker.limits import ENVIRONMENT
 from harness.runtime.session import run_command
 from harness.suite.loader import load_suite
 from harness.support.files import File, pack, write_whole

@@ -11,7 +11,13 @@ from typing import NoReturn
 import click
 
 import harness
-from harness.cli.process import Interrupted, complain, harden_output, unwind_on_signals
+from harness.cli.process import (
+    Interrupted,
+    complain,
+    harden_output,
+    stop_unwinding,
+    unwind_on_signals,
+)
 from harness.support.cache import Cache
 from harness.support.errors import ConformError, EngineError, Exit, UsageError
 from harness.support.files import remove_spooled
@@ -77,6 +83,7 @@ def call(arguments: list[str] | None = None) -> int:
         complain(ConformError(message, "Check the path, its permissions and the free disk space."))
         return Exit.COULD_NOT_RUN
     except Interrupted as interruption:
+        stop_unwinding()
         print("interrupted", file=sys.stderr)
         return interruption.status
     except Exception as error:  # Python's own status would be 1, which blames a port

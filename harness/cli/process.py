@@ -6,13 +6,14 @@ import io
 import signal
 import sys
 from types import FrameType
-from typing import Any, NoReturn, TextIO
+from typing import Any, TextIO
 
 from harness.support.errors import ConformError
 
 _ENDING_SIGNALS = [  # Windows has only the first two
     each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 ]
+_RAISE_AGAIN_AFTER = 0.5
 _IN_ASCII = str.maketrans("✓✗→│┌·…━─±×", "+x>|,.~=-~x")
 
 
@@ -28,15 +29,34 @@ def complain(error: ConformError) -> None:
 
 
 def unwind_on_signals() -> None:
-    def interrupt(number: int, _: FrameType | None) -> NoReturn:
-        for again in _ENDING_SIGNALS:
-            signal.signal(again, signal.SIG_IGN)  # the clean-up is short, and must finish
-        raise Interrupted(number)
+    """A finalizer or a native library may swallow the exception, so it is raised until caught."""
+
+    def interrupt(number: int, _: FrameType | None) -> None:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGALRM, lambda _, frame: interrupt(number, frame))
+            signal.setitimer(signal.ITIMER_REAL, _RAISE_AGAIN_AFTER)
+        if not _is_unwinding():  # the clean-up is short, and must finish
+            raise Interrupted(number)
 
     for number in _ENDING_SIGNALS:
         under_nohup = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
         if not under_nohup:
             signal.signal(number, interrupt)
+
+
+def stop_unwinding() -> None:
+    """Once the interruption is caught, all that is left is to exit."""
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+
+def _is_unwinding() -> bool:
+    error = sys.exception()
+    while error and not isinstance(error, Interrupted):
+        error = error.__context__
+    return error is not None
 
 
 def harden_output() -> None:

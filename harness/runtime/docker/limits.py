@@ -9,6 +9,7 @@ from harness.runtime.docker.client import Api, Engine
 from harness.support.errors import EngineError
 
 HOME = "/nonexistent"
+ENVIRONMENT = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
 MAX_PROCESSES = 512
 MAX_SCRATCH = 512 * 2**20
 MEMORY_FOR_A_JOB = 2**30
@@ -24,10 +25,9 @@ _PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "no_proxy")
 
 
 def environment(engine: Engine) -> dict[str, str]:
-    own = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
     if engine.is_podman:  # it hands on the host's proxies, passwords and all
-        own |= dict.fromkeys([*_PROXIES, *map(str.upper, _PROXIES)], "")
-    return own
+        return ENVIRONMENT | dict.fromkeys([*_PROXIES, *map(str.upper, _PROXIES)], "")
+    return ENVIRONMENT
 
 
 def host_config(api: Api, memory: int) -> Any:
