@@ -13,7 +13,13 @@ const states = ['michigan', 'nebraska', 'oklahoma'];
 const leanings = ['conservative', 'moderate', 'liberal'];
 const inputs = ['age', ...states, 'income', ...leanings];
 
-typedef Example = ({List<double> x, int y});
+class Example {
+  final List<double> x;
+  final int y;
+
+  Example(this.x, this.y);
+}
+
 typedef Model = ({List<double> weights, double bias});
 typedef Confusion = ({int tn, int fp, int fn, int tp});
 
@@ -93,7 +99,7 @@ double number(String text) {
       row[politics],
     );
     final examples = row[split] == 'train' ? train : test;
-    examples.add((x: x, y: row[sex] == 'F' ? 1 : 0));
+    examples.add(Example(x, row[sex] == 'F' ? 1 : 0));
   }
   return (train, test);
 }
@@ -121,7 +127,7 @@ void shuffle(List<Example> order, Generator generator) {
 Model step(Model model, Iterable<Example> batch) {
   final gradient = List.filled(inputs.length, 0.0);
   var errors = 0.0;
-  for (final (:x, :y) in batch) {
+  for (final Example(:x, :y) in batch) {
     final error = probability(model, x) - y;
     for (var j = 0; j < x.length; j++) {
       gradient[j] += error * x[j];
@@ -164,7 +170,8 @@ double meanSquaredError(Model model, List<Example> examples) {
 
 Confusion confusion(Model model, List<Example> examples) {
   final classes = [
-    for (final (:x, :y) in examples) (y, probability(model, x) >= 0.5 ? 1 : 0),
+    for (final Example(:x, :y) in examples)
+      (y, probability(model, x) >= 0.5 ? 1 : 0),
   ];
   int count(int actual, int predicted) =>
       classes.where((pair) => pair == (actual, predicted)).length;
