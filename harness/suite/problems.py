@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -21,7 +21,7 @@ from harness.model.spec import (
     checked_number,
 )
 from harness.suite.document import Document, Keys
-from harness.suite.tables.plain import plain_table
+from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.suite.tree import Tree
 from harness.support.errors import DataError
 from harness.support.files import display_path
@@ -98,7 +98,10 @@ class _CaseLoader:
     def __init__(self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path]) -> None:
         self._entry, self._problem, self._error = entry, problem, entry.document.error
         # Cases may share a file.
-        self._read = cache(partial(read_input, table=problem.table, ignored=ignored))
+        # Only the suite's own tables are stored, since a file given with --data may be private.
+        self._read = cache(
+            partial(read_input, table=problem.table, ignored=ignored, plain=stored_plain_table)
+        )
         self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
     def load(self, name: str, spec: CaseSpec) -> Case:
@@ -212,7 +215,10 @@ def vector_case(
 
 
 def read_input(
-    path: Path, table: TableSpec | None, ignored: frozenset[Path] = frozenset()
+    path: Path,
+    table: TableSpec | None,
+    ignored: frozenset[Path] = frozenset(),
+    plain: Callable[[bytes, TableSpec], bytes] = plain_table,
 ) -> Input:
     """Data as ports receive it: in the plain form, where the problem declares a table."""
     if path.is_dir():
@@ -225,7 +231,7 @@ def read_input(
         if len(content) > MAX_DATA_BYTES:
             raise DataError(f"it is over {size(MAX_DATA_BYTES)}", "Use a smaller file.")
         if table:
-            return Input.of(path, "case.csv", plain_table(content, table))
+            return Input.of(path, "case.csv", plain(content, table))
     return Input.of(path, f"case{path.suffix}", content)
 
 

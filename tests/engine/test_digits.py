@@ -1,18 +1,15 @@
 """The bundled ports agree with the reference far more closely than the verdict asks."""
 
 import json
-import os
 from decimal import Decimal
 
 import pytest
 
 from harness.oracle.reference import reference_of
 from harness.suite.loader import load_suite
-from tests.support import ROOT, conform
+from tests.support import ROOT, conform, every_port
 
-pytestmark = pytest.mark.skipif(
-    not os.getenv("CONFORM_TEST_PORTS"), reason="builds every image; set CONFORM_TEST_PORTS"
-)
+pytestmark = every_port
 
 SUITE = load_suite(ROOT)
 NINE_DIGITS = Decimal("1e-9")

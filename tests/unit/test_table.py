@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.model.spec import TableSpec
-from harness.suite.tables.plain import plain_table
+from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.support.errors import DataError
 
 NUMBER = {"type": "number", "min": "-1e9", "max": "1e9", "decimals": 15}
@@ -189,3 +189,12 @@ def test_a_second_header_or_a_row_name_is_not_taken_for_text(saved):
 
 def test_a_lone_column_of_text_may_hold_spaces():
     assert values("value\nNew York\nLos Angeles\n", "text") == ["New York", "Los Angeles"]
+
+
+def test_a_stored_table_is_read_again_when_it_or_its_declaration_changes():
+    assert [stored_plain_table(CLEAN.encode(), TABLE).decode() for _ in range(2)] == [CLEAN] * 2
+    edited = CLEAN.replace("1.5", "2.5")
+    assert stored_plain_table(edited.encode(), TABLE).decode() == edited
+    stricter = TableSpec(columns=COLUMNS | {"hours": NUMBER | {"min": "0"}}, max_rows=3)
+    with pytest.raises(DataError, match="-2000"):
+        stored_plain_table(CLEAN.encode(), stricter)

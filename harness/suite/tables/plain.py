@@ -17,10 +17,21 @@ from harness.suite.tables.header import (
     read_rows,
     split_cells,
 )
+from harness.support.cache import Cache, harness_identity
 from harness.support.errors import DataError
+from harness.support.files import digest
 from harness.support.text import count
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+
+
+def stored_plain_table(content: bytes, table: TableSpec) -> bytes:
+    """Reading a table takes longer than a compiled program takes to answer it."""
+    cache, key = Cache(), digest("table", harness_identity(), table, content)
+    if stored := cache.get(key):
+        return b"".join(stored)
+    cache.put(key, [plain := plain_table(content, table)])
+    return plain
 
 
 def plain_table(content: bytes, table: TableSpec) -> bytes:
