@@ -20,7 +20,7 @@ from bench.measure import (
     timed,
 )
 from harness.model import Progress
-from harness.model.results import least_digits
+from harness.model.results import port_digits
 from harness.runtime.docker.engine import connect
 from harness.runtime.docker.images import Images
 from harness.runtime.docker.owners import LABEL
@@ -46,21 +46,20 @@ def languages(bench: Bench) -> Rows:
     for name, group in results.by_port().items():
         image = api.inspect_image(images.name(loaded.ports[name].toolchain))
         seconds = sum(result.seconds for result in group)
-        # Published values have too few digits to measure by.
-        unpublished = (r for r in group if not loaded.problems[r.problem].cases[r.case].published)
-        digits = least_digits(result.digits for result in unpublished if result.case != "offset")
+        stable = [result for result in group if result.case != "offset"]
         suffixes = " ".join(stock_languages()[name].suffixes) if name in stock_languages() else ""
         version = results.ports[name].version
         yield (
             name,
             suffixes,
             version,
-            f"{digits:g}",
+            f"{port_digits(group):g}",
+            f"{port_digits(stable):g}",
             size(image["Size"]),
             f"{seconds:.2f} s",
             f"{seconds / total:.1%}",
         )
-    yield "all", "", "", "", "", f"{total:.1f} s", ""
+    yield "all", "", "", "", "", "", f"{total:.1f} s", ""
 
 
 def many_cases(bench: Bench) -> Rows:

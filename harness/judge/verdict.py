@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.judge.output import read_output
-from harness.model import Job, Outcome, Printed, Result, Stage, Status, Transcript
+from harness.model import Job, Number, Outcome, Printed, Result, Stage, Status, Transcript
 from harness.model.lines import Key, Line, compare_lines, label, printed_line, read_lines
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of
 from harness.support.text import count, listing, printable, tail
@@ -80,7 +80,12 @@ def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
         message = message if outcome.stdout.strip() else _SILENT
         return Verdict(replace(result, status=Status.BAD_OUTPUT, message=message), [])
     result = replace(
-        result, digits=least_digits(m.digits(reading.values[m.name]) for m in expected)
+        result,
+        digits=least_digits(m.digits(reading.values[m.name]) for m in expected),
+        as_published=job.case.published
+        and all(
+            m.is_rounding_of(reading.values[m.name]) for m in expected if isinstance(m, Number)
+        ),
     )
     if wrong := [metric for metric in metrics if not metric.ok]:
         what = "out of tolerance" if all(m.kind == "number" for m in wrong) else "wrong"

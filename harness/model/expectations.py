@@ -68,6 +68,10 @@ class Number:
         double = float(self.expected)
         return not self.exact and spells(actual, double) and spells(self.expected, double)
 
+    def is_rounding_of(self, actual: str) -> bool:
+        place = Decimal(self.expected).as_tuple().exponent
+        return isinstance(place, int) and self.error(actual) <= Decimal((0, (5,), place - 1))
+
     def digits(self, actual: str) -> float | None:
         """To how many significant digits they agree. What conforms as about 0 has none to count."""
         error, expected = self.error(actual), Decimal(self.expected)

@@ -110,6 +110,8 @@ class Result:
     """The command that repeats a failure."""
     digits: float | None = None
     """The least number of significant digits to which one of its numbers agrees."""
+    as_published: bool = False
+    """Its numbers round to the published ones, so it may agree to more digits than they show."""
     vectors: VectorResults | None = None
     waiver: str = ""
     """The key under `known_failures` that would excuse its failing rows."""
@@ -235,6 +237,12 @@ def least_digits(each: Iterable[float | None]) -> float | None:
     """Rounded down, so that it never claims too much."""
     least = min((digits for digits in each if digits is not None), default=None)
     return None if least is None else math.floor(least * 10 + 1e-6) / 10
+
+
+def port_digits(results: Sequence[Result]) -> float | None:
+    """How short a published value is says nothing of the port, unless nothing else is known."""
+    measured = least_digits(result.digits for result in results if not result.as_published)
+    return least_digits(result.digits for result in results) if measured is None else measured
 
 
 def in_order(results: Iterable[Result]) -> tuple[Result, ...]:

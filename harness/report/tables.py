@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from harness.model import Audit, Case, Recipe, Result, Results, Status, Suite, verdict
-from harness.model.results import least_digits
+from harness.model.results import port_digits
 from harness.report import failures
 from harness.report.terminal import Piece, Terminal
 from harness.support.text import clip, count, digits_text, listing
@@ -85,7 +85,7 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
             note = group[0].message
         else:
             version = results.ports[port].version if port in results.ports else ""
-            digits = least_digits(result.digits for result in group)
+            digits = port_digits(group)
             agreement = "" if digits is None else digits_text(digits)
             note = (
                 f"{_time(group):>8}  {agreement:<11}  "

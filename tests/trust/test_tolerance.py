@@ -160,3 +160,15 @@ def test_an_unchanged_reference_is_not_asked_again(tmp_path):
     assert "asked" in conform("audit", "--suite", root).out
     assert "asked" not in conform("audit", "--suite", root).out
     assert "asked" in conform("audit", "--suite", root, "--no-cache").out
+
+
+@pytest.mark.parametrize(("third", "digits"), [("0.3333333333", "8.9"), ("0.33334", "4.6")])
+def test_a_short_published_value_caps_a_ports_digits_only_if_it_is_missed(tmp_path, third, digits):
+    cases = """cases:
+  short: {published: true, args: [short], metrics: {x: 0.333333}}
+  long: {args: [long], metrics: {x: 0.6666666660}}
+"""
+    program = f'[ "$1" = short ] && echo x {third} || echo x 0.6666666667'
+    files = {"expected/p/expected.yaml": cases, "implementations/sh/p/main.sh": program}
+    port = {"implementations/sh/port.yaml": "name: sh\ntoolchain: awk\nrun: sh main.sh {args}\n"}
+    assert f" {digits} digits" in run_on_host(write(tmp_path, files | port)).out

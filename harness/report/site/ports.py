@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.model import Case, PortInfo, Result, Results, Status, Suite, Target
-from harness.model.results import least_digits
+from harness.model.results import port_digits
 from harness.report.site.limits import MAX_PANELS, chosen
 from harness.support.text import printable
 
@@ -25,8 +25,7 @@ class PortSummary:
 
     @cached_property
     def digits(self) -> float | None:
-        each = (result.digits for result in self.results)
-        return least_digits(digits for digits in each if digits is not None and 0 <= digits < 99)
+        return port_digits([result for result in self.results if 0 <= (result.digits or 0) < 99])
 
     @cached_property
     def _by_problem(self) -> dict[str, list[Result]]:
