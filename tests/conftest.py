@@ -48,9 +48,18 @@ def base(engine, private_environment):
 
 
 @pytest.fixture(scope="session")
-def has_limits(engine):
-    """No rootless engine can limit memory or processes on cgroup v1."""
-    return not (engine.engine.is_rootless and engine.engine.cgroup_version == "1")
+def has_limits(engine, base):
+    """Seen from inside a container, since some tests would take the whole machine without them."""
+    files = "memory.max pids.max memory/memory.limit_in_bytes pids/pids.max"
+    container = engine.create_container(
+        base.name,
+        ["sh", "-c", f"cd /sys/fs/cgroup; [ $(cat {files} | grep -cxE '67108864|99') = 2 ]"],
+        host_config=engine.create_host_config(network_mode="none", mem_limit="64m", pids_limit=99),
+    )
+    engine.start(container)
+    status = engine.wait(container)["StatusCode"]
+    engine.remove_container(container, force=True)
+    return status == 0
 
 
 @pytest.fixture

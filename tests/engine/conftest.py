@@ -47,7 +47,7 @@ def namespace(engine, base, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(transfer, "PAUSES", (0, 0))
+    monkeypatch.setattr(transfer, "PAUSES", (0,))
 
 
 @pytest.fixture

@@ -102,10 +102,12 @@ def no_docker(engine, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("PATH", str(folder), prepend=":")
     monkeypatch.setattr(engine_module, "SOCKET", str(folder / "docker.sock"))
     monkeypatch.setattr(podman, "ROOT_SOCKET", str(folder / "podman/podman.sock"))
-    hidden = ("docker", "dockerd", "podman")
-    monkeypatch.setattr(
-        shutil, "which", lambda name: which(name, path=folder if name in hidden else None)
-    )
+
+    def installed(name):
+        is_engine = "docker" in name or name == "podman"
+        return which(Path(name).name, path=folder) if is_engine else which(name)
+
+    monkeypatch.setattr(shutil, "which", installed)
     return folder
 
 

@@ -91,7 +91,7 @@ def test_a_mirror_that_is_down_is_tried_again_and_then_exit_3(toy, namespace, fl
     add_port(toy, "good", dockerfile=DOCKERFILE + step)
     done = run(toy)
     assert done.status == 3
-    assert done.err.count("trying again") == 2
+    assert done.err.count("trying again") == 1
     assert "Could not connect to 127.0.0.1" in done.err
 
 

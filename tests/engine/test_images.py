@@ -68,7 +68,7 @@ def test_without_a_registry_the_base_is_made_here_with_no_setting(
     with listener() as never_answers:
         port = never_answers.getsockname()[1] if silent else closed_port()
         monkeypatch.delenv("CONFORM_BASE")
-        monkeypatch.setattr(registry_module, "FIRST_ANSWER", 3)
+        monkeypatch.setattr(registry_module, "FIRST_ANSWER", 3 if silent else 90)
         monkeypatch.setattr(images, "OFFICIAL_BASE", f"127.0.0.1:{port}/debian:slim")
         done = run(toy)
         assert done.status == 0

@@ -41,7 +41,8 @@ class Api(docker.APIClient):
             architecture=version["Arch"],
             cores=info["NCPU"],
             memory=info["MemTotal"],
-            is_rootless="name=rootless" in (info.get("SecurityOptions") or ()),
+            is_rootless=info.get("Rootless")
+            or "name=rootless" in (info.get("SecurityOptions") or ()),
             cgroup_version=info.get("CgroupVersion", "1"),
         )
 

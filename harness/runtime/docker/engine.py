@@ -42,7 +42,8 @@ def connect(connections: int = 10) -> Api:
     try:
         return _open({"base_url": f"unix://{SOCKET}"}, connections)
     except EngineError:
-        if shutil.which("dockerd"):  # stopped or denied, which is no reason to change engines
+        # Stopped or denied is no reason to change engines. Debian keeps it off a user's PATH.
+        if shutil.which("dockerd") or shutil.which("/usr/sbin/dockerd"):
             raise
         if address := podman.address():
             return _open({"base_url": address}, connections)

@@ -19,7 +19,7 @@ START_SECONDS = 60
 _SERVE = """
 { podman system service --time=0 "unix://$1/api" & echo $! >"$1/pid"; wait; touch "$1/ended"; } &
 read -r _
-kill "$(cat "$1/pid")"
+[ -e "$1/ended" ] || kill "$(cat "$1/pid")"
 wait
 rm -rf "$1"
 """

@@ -6,7 +6,7 @@ one connection, and its sockets ignore time limits.
 """
 
 import os
-import select
+import selectors
 import shlex
 import shutil
 import socket
@@ -58,7 +58,9 @@ class Relay:
                     start_new_session=True,
                 )
                 assert process.stdout
-                select.select([process.stdout], [], [], LOGIN_SECONDS)
+                with selectors.DefaultSelector() as first_answer:
+                    first_answer.register(process.stdout, selectors.EVENT_READ)
+                    first_answer.select(LOGIN_SECONDS)
             with process:
                 try:
                     while chunk := os.read(process.stdout.fileno(), 2**18):
