@@ -166,6 +166,8 @@ class Container:
 
     def _overdue(self, limit: float) -> Outcome:
         """At the memory limit, the kernel may keep paging a program's code and never kill it."""
+        if not self._has_memory_limit:  # the figures would be those of the whole machine
+            return Outcome.timed_out(limit)
         memory = self.api.stats(self.id, stream=False, one_shot=True).get("memory_stats", {})
         files = (memory.get("stats", {}).get(kind, 0) for kind in ("active_file", "inactive_file"))
         if memory.get("usage", 0) - sum(files) < limits.MEMORY_IS_FULL * self._memory:
