@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../schemas/port.json
 name: Dart
+architectures: [amd64]  # the pinned package is not known to exist for Arm
 dependencies:
   conda: [dart-sdk=3.12.1]
   # Only editors, debuggers, sanitisers and the compilers for the web use what is removed.

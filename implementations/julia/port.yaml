@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../schemas/port.json
 name: Julia
+architectures: [amd64]  # conda-forge has no Julia for Linux on Arm
 dependencies:
   conda: [julia=1.12.5]
   conda_omit: [git]

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/port.json
 name: Nim
 toolchain: c
+architectures: [amd64]  # the pinned package is not known to exist for Arm
 dependencies:
   conda: [nim=2.2.6]
   # Nim compiles through the C toolchain's gcc.
