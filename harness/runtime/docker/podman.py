@@ -69,6 +69,7 @@ def _service() -> tuple[str, subprocess.Popen[bytes]]:
         # In a session of its own, so that it outlives Ctrl-C and can remove the containers.
         process = subprocess.Popen(
             ["sh", "-c", _SERVE, "sh", folder],
+            cwd=folder,  # a memory kill leaves a file there
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
