@@ -110,7 +110,7 @@ def diff_command(
         plan.jobs.sort(key=lambda job: ports.index(job.target.name) if ports else 0)
     settings = Options(workers, timeout, reuse=False, output_limit=OUTPUT_LIMIT)
     with terminal.progress() as progress, closing(Runner(runtime, settings, progress)) as runner:
-        found = Differ(runner, ignore, may_skip=runtime == "host").compare(plan)
+        found = Differ(runner, ignore).compare(plan)
     if json_file:
         write_whole(json_file, found.to_json())
     show_comparison(

@@ -23,6 +23,7 @@ class Runner:
     def __init__(self, kind: str, options: Options, progress: Progress) -> None:
         self.options, self.progress, self.cache = options, progress, Cache()
         self.runtime = _open_runtime(kind, options, progress)
+        self._host_was_asked_for = kind == "host"
         self._builds: dict[Target, Builds] = {}
         self._idle: list[Session] = []
         self._lock = threading.Lock()
@@ -40,6 +41,10 @@ class Runner:
     def key(self, job: Job) -> str | None:
         """Stands for all that shapes the job's outcome, if that is known."""
         return self._builds[job.target].outcome_key(job)
+
+    def may_skip(self, target: Target) -> bool:
+        """Whether it may go unchecked for want of its toolchain, unless it was named."""
+        return self._host_was_asked_for or self.runtime.excludes(target)
 
     def version(self, target: Target) -> str:
         return self._builds[target].version or ""

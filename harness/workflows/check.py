@@ -43,15 +43,13 @@ def open_checker(
     suite: Suite, runtime: str, options: Options, progress: Progress
 ) -> Iterator["Checker"]:
     with closing(Runner(runtime, options, progress)) as runner:
-        yield Checker(suite, runner, may_skip=runtime == "host")
+        yield Checker(suite, runner)
 
 
 @dataclass(frozen=True)
 class Checker:
     suite: Suite
     runner: Runner
-    may_skip: bool
-    """Whether a port that was not named may go unchecked for want of its toolchain."""
 
     def check(self, plan: Plan) -> Results:
         return self.gather(plan, self.explain(self.judge(plan.jobs)).values())
@@ -95,7 +93,9 @@ class Checker:
             suite=self.suite.fingerprint,
             runtime=self.runner.runtime.name,
             shards=(plan.shard,) if plan.shard else (),
-            required=tuple(p.name for p in ports if p.name in plan.named or not self._may_go(p)),
+            required=tuple(
+                p.name for p in ports if p.name in plan.named or not self.runner.may_skip(p)
+            ),
             broken={printable(name): error.with_hint for name, error in plan.broken.items()},
             left_out=plan.left_out,
             ports={p.name: PortInfo(p.title, versions[p], p.fingerprint) for p in ports},
@@ -113,9 +113,6 @@ class Checker:
         if timeout := self.runner.options.timeout:
             words += ["--timeout", f"{timeout:g}"]
         return printable(shlex.join(words))
-
-    def _may_go(self, port: Target) -> bool:
-        return self.may_skip or self.runner.runtime.excludes(port)
 
     def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
         if job.case.rows:

@@ -62,14 +62,14 @@ def outcomes_by_part(
 
 
 class Differ:
-    def __init__(self, runner: Runner, ignore: re.Pattern[str] | None, may_skip: bool) -> None:
-        self._runner, self._ignore, self._may_skip = runner, ignore, may_skip
+    def __init__(self, runner: Runner, ignore: re.Pattern[str] | None) -> None:
+        self._runner, self._ignore = runner, ignore
         self._found = Comparison()
         self._patterns: dict[Groups, Pattern] = {}
         self._evidence: dict[tuple[Target, Problem], list[Printed]] = {}
         self._leaders: dict[Problem, Target] = {}
         self._checked_twice: set[Target] = set()
-        self._absent: dict[str, str] = {}
+        self._absent: dict[Target, str] = {}
         self._ran_at = 0.0
 
     def compare(self, plan: Plan) -> Comparison:
@@ -121,7 +121,7 @@ class Differ:
 
     def _has_answer(self, job: Job, outcome: Outcome) -> bool:
         if outcome.stage is Stage.TOOLCHAIN:
-            self._absent[job.target.name] = outcome.detail
+            self._absent[job.target] = outcome.detail
             return False
         if job.case.fails and (outcome.succeeded or outcome.refused):
             return True
@@ -190,10 +190,10 @@ class Differ:
             f"{port} was not compared: {error.with_hint}" for port, error in plan.broken.items()
         ]
         for port, why in self._absent.items():
-            if self._may_skip and port not in plan.named:
-                found.left_out.append(f"{port}, as {why}")
+            if self._runner.may_skip(port) and port.name not in plan.named:
+                found.left_out.append(f"{port.name}, as {why}")
             else:
-                found.gaps.append(f"{port} cannot run here: {why}")
+                found.gaps.append(f"{port.name} cannot run here: {why}")
         if not (found.compared or found.failures or found.gaps):
             found.gaps.append("nothing was left to compare")
         if plan.broken:

@@ -110,3 +110,6 @@ def test_a_port_for_other_architectures_is_a_skip_unless_it_is_named(toy, engine
     assert done.statuses("mainframe") == ["not-run"] * 3
     assert "needs s390x" in done.out
     assert run(toy, "good", "mainframe").status == 3
+    add_port(toy, "other")
+    assert conform("diff", "--suite", toy).status == 0
+    assert conform("diff", "--suite", toy, "good", "other", "mainframe").status == 3
