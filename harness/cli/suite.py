@@ -46,7 +46,7 @@ def list_command(suite: Path | None) -> None:
 def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> None:
     """Write the skeleton of a port."""
     if not NAME.fullmatch(name):
-        hint = "Use letters, digits and - _ . +, such as `zig` or `fsharp`."
+        hint = "Use letters, digits and - _ . +, such as `racket` or `c-fast`."
         raise UsageError(f"'{name}' cannot be the name of a port", hint)
     loaded = load_suite(suite, need_metrics=False)
     chosen = choose("problem", problems or list(loaded.problems)[:1], loaded.problems)

@@ -17,13 +17,14 @@ def snapshot(root):
 
 def test_a_new_port_is_one_folder_that_fails_honestly(toy):
     before = snapshot(toy)
-    assert "--watch" in conform("new", "zig", "--suite", toy).out
+    assert "--watch" in conform("new", "racket", "--suite", toy).out
     assert all(
-        path.is_relative_to(toy / "implementations/zig") for path in snapshot(toy).keys() - before
+        path.is_relative_to(toy / "implementations/racket")
+        for path in snapshot(toy).keys() - before
     )
-    done = run_on_host(toy, "zig")
+    done = run_on_host(toy, "racket")
     assert done.status == 1
-    assert done.statuses("zig") == ["crash"] * 3
+    assert done.statuses("racket") == ["crash"] * 3
     assert "not written yet" in done.out
 
 

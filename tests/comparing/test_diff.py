@@ -132,15 +132,15 @@ def test_a_warning_is_no_error_and_a_toolchain_can_be_named(tmp_path, monkeypatc
 
 @pytest.fixture
 def four(tmp_path):
-    """Four ports on a table with no outputs. `odd` is wrong on two rows."""
-    programs = dict.fromkeys("bcd", ROOT_AWK) | {
+    """Four ports on a table with no outputs. `a` is wrong on two rows."""
+    programs = dict.fromkeys("bce", ROOT_AWK) | {
         "a": "$1 == 9 || $1 == 25 { print 1; next }" + ROOT_AWK
     }
     files = {f"{name}.awk": program for name, program in programs.items()}
     table = "".join(line.partition(",")[0] + "\n" for line in SQUARES.splitlines()) + "-1\n"
     problem = ROOT | {"cases": {"t": {"vectors": "t.csv"}}}
     return repository(
-        tmp_path, problem, {name: awk(name) for name in "abcd"}, files | {"t.csv": table}
+        tmp_path, problem, {name: awk(name) for name in "abce"}, files | {"t.csv": table}
     )
 
 
@@ -149,8 +149,8 @@ def test_ports_are_grouped_by_their_answers_and_summed_up_by_pattern(four):
     assert done.status == 1
     assert "on 2 of 9 rows, a differs from the other 3" in done.out
     assert [(d["where"], d["groups"]) for d in done.document["differences"]] == [
-        ("t.csv:4", [["b", "c", "d"], ["a"]]),
-        ("t.csv:6", [["b", "c", "d"], ["a"]]),
+        ("t.csv:4", [["b", "c", "e"], ["a"]]),
+        ("t.csv:6", [["b", "c", "e"], ["a"]]),
     ]
     assert done.document["digits"]["b"] == 17
     assert run_on_host(four, "b", "c", command="diff").status == 0

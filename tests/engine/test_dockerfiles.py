@@ -8,7 +8,7 @@ import pytest
 
 from harness.support.files import File, pack
 from tests.engine.support import unique
-from tests.support import DOUBLE, add_port, run, write
+from tests.support import DOUBLE, add_port, conform, run, write
 
 WITH_FACTOR = DOUBLE.replace("2", "$(cat /factor)")
 
