@@ -259,22 +259,25 @@ def _compare_numbers(
 ) -> tuple[pl.Series, pl.Series]:
     """Doubles settle all but the close calls, which `Number` settles on the decimal text."""
     exact = output.type == "integer"
-    e, a = (pl.lit(texts.cast(pl.Float64, strict=False)) for texts in (wanted, given))
-    gap, modulo = (a - e).abs(), float(output.modulo or 0)
+    doubles = [texts.cast(pl.Float64, strict=False) for texts in (wanted, given)]
+    gaps, modulo = (doubles[1] - doubles[0]).abs(), float(output.modulo or 0)
     if modulo:
-        gap = pl.min_horizontal(gap % modulo, modulo - gap % modulo)
+        gaps %= modulo
+        gaps = gaps.zip_with(gaps <= modulo / 2, modulo - gaps)
+    # An expression is computed again wherever it is used, so these are made series first.
+    e, a, gap, alike = map(pl.lit, (*doubles, gaps, wanted == given))
     relative, absolute = float(output.tolerance.relative), float(output.tolerance.absolute)
     allowed = pl.lit(0.0) if exact else pl.max_horizontal(relative * e.abs(), absolute)
     doubt = 1e-15 * (a.abs() + e.abs() + allowed + modulo) + 1e-300
     verdict = (
         pl.when(pl.lit(wanted.is_null() | given.is_null())).then(False)
-        .when(pl.lit(wanted == given)).then(True)
+        .when(alike).then(True)
         .when(~(a.is_finite() & e.is_finite() & gap.is_finite())).then(None)
         .when(gap + doubt < allowed).then(True)
         .when(gap - doubt > allowed).then(False)
     )  # fmt: skip
     digits = (
-        pl.when(pl.lit(wanted == given) | (gap == 0)).then(float(MAX_DIGITS))
+        pl.when(alike | (gap == 0)).then(float(MAX_DIGITS))
         .when((e.abs() <= ABOUT_ZERO * absolute) & (gap <= allowed)).then(None)
         .otherwise((-(gap / e.abs()).log10()).fill_nan(0).clip(0, MAX_DIGITS))
     )  # fmt: skip
