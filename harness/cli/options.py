@@ -10,7 +10,7 @@ import click
 from pydantic import TypeAdapter, ValidationError
 
 from harness.model import Suite
-from harness.model.spec import Seconds
+from harness.model.spec_values import Seconds
 from harness.runtime.runner import RUNTIMES
 from harness.suite.loader import load_suite
 from harness.support.errors import ConformError

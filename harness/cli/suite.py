@@ -8,7 +8,7 @@ from click.shell_completion import get_completion_class
 
 from harness.cli import options
 from harness.cli.process import complain
-from harness.model.spec import NAME
+from harness.model.spec_values import NAME
 from harness.plan.jobs import choose, choose_ports
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal

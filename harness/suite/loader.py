@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.model import Problem, Suite, Target
-from harness.model.spec import NAME, SuiteSpec
+from harness.model.spec import SuiteSpec
+from harness.model.spec_values import NAME
 from harness.suite.document import Document
 from harness.suite.ports import PortLoader
 from harness.suite.problems import ProblemEntry, load_problem

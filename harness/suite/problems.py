@@ -11,15 +11,8 @@ from pathlib import Path
 
 from harness.model import Case, Expectation, Input, Number, Output, Problem, Tolerance, Transcript
 from harness.model.numbers import read_number, read_truth
-from harness.model.spec import (
-    CaseSpec,
-    InvalidValueError,
-    MetricSpec,
-    ProblemSpec,
-    TableSpec,
-    ToleranceSpec,
-    checked_number,
-)
+from harness.model.spec import CaseSpec, MetricSpec, ProblemSpec, TableSpec, ToleranceSpec
+from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
 from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.suite.tree import Tree
