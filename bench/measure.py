@@ -1,12 +1,10 @@
 """Times whole commands, as a user would see them."""
 
-import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,18 +32,26 @@ class Bench:
 Rows = Iterator[Sequence[str]]
 
 
+# A child's peak memory starts from its parent's, so a small process stands in between.
+_METER = """
+import os, sys, time
+began = time.monotonic()
+_, ending, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{os.waitstatus_to_exitcode(ending)} {time.monotonic() - began} {usage.ru_maxrss}")
+"""
+
+
 def timed(command: Sequence[str | Path], folder: Path, status: int = 0) -> Measured:
     """A command with another status has measured nothing, so it ends the benchmark."""
     with tempfile.TemporaryFile("w+") as log:
-        began = time.monotonic()
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        _, ending, usage = os.wait4(process.pid, 0)
-        seconds = time.monotonic() - began
+        metered = [sys.executable, "-S", "-c", _METER, *command]
+        subprocess.run(metered, cwd=folder, stdout=log, stderr=log, check=True)
         log.seek(0)
-        output = log.read()
-        if os.waitstatus_to_exitcode(ending) != status:
-            sys.exit(f"{command} failed:\n{output[-4000:]}")
-    return Measured(seconds, usage.ru_maxrss / 1000, output)
+        output, _, last = log.read().rstrip("\n").rpartition("\n")
+    ending, seconds, kilobytes = map(float, last.split())
+    if ending != status:
+        sys.exit(f"{command} failed:\n{output[-4000:]}")
+    return Measured(seconds, kilobytes / 1000, output)
 
 
 def median(measure: Callable[[], Measured]) -> Measured:
