@@ -23,10 +23,6 @@ DOCKERFILE = "ARG BASE\nFROM ${BASE}\n"
 NUMBERS = {"first": 100, "second": 20, "third": 3}
 DOUBLE = 'n=$(cat "$1")\necho "double $((n * 2))"\n'
 
-every_port = pytest.mark.skipif(
-    not os.getenv("CONFORM_TEST_PORTS"), reason="builds every image; set CONFORM_TEST_PORTS"
-)
-
 
 def write(root, files):
     for name, content in files.items():

@@ -1,21 +1,15 @@
-"""conform diff on the bundled suite."""
+"""conform diff on a bundled port."""
 
 import json
 import shutil
 
-from tests.support import ROOT, conform, edit, every_port
+from tests.support import ROOT, conform, edit
 
 IN_FLOATS = """
 variants:
   floats:
     build: sed s/double/float/g main.c > floats.c && gcc -O2 floats.c -o main -lm
 """
-
-
-@every_port
-def test_the_bundled_ports_do_not_differ(base):
-    done = conform("diff", "--suite", ROOT)
-    assert done.status == 0, done.out + done.err
 
 
 def test_c_in_floats_is_told_so(base, tmp_path):

@@ -1,15 +1,20 @@
 """The bundled ports agree with the reference far more closely than the verdict asks."""
 
 import json
+import os
 from decimal import Decimal
 
 import pytest
 
 from harness.oracle.reference import reference_of
 from harness.suite.loader import load_suite
-from tests.support import ROOT, conform, every_port
+from tests.support import ROOT, conform
 
-pytestmark = every_port
+pytestmark = pytest.mark.skipif(
+    not os.getenv("CONFORM_TEST_PORTS"), reason="builds every image; set CONFORM_TEST_PORTS"
+)
+# The user's own, so that after `make conform` nothing is compiled or run a second time.
+CACHE = os.getenv("XDG_CACHE_HOME", "")
 
 SUITE = load_suite(ROOT)
 NINE_DIGITS = Decimal("1e-9")
@@ -35,7 +40,9 @@ def answers():
 @pytest.fixture(scope="module")
 def results(base, tmp_path_factory):
     path = tmp_path_factory.mktemp("digits") / "results.json"
-    done = conform("run", "--suite", ROOT, "--runtime", "docker", "--json", path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", CACHE)
+        done = conform("run", "--suite", ROOT, "--runtime", "docker", "--json", path)
     assert path.exists(), done.err
     return json.loads(path.read_text())["results"]
 
