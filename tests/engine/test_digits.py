@@ -29,12 +29,12 @@ UNSTABLE = {
 @pytest.fixture(scope="module")
 def answers():
     """The reference's own, before they are rounded to be stored."""
-    return {
-        (problem.name, case.name): reference_of(problem).solve(case.input)
-        for problem in SUITE.problems.values()
-        for case in problem.cases.values()
-        if not case.fails
-    }
+    found = {}
+    for problem in SUITE.problems.values():
+        cases = [case for case in problem.cases.values() if not case.fails]
+        for case in reference_of(problem).answers(cases):
+            found[problem.name, case.name] = {each.name: each.expected for each in case.expected}
+    return found
 
 
 @pytest.fixture(scope="module")
