@@ -1,11 +1,13 @@
 """Gets the solvers' replies on all cores, and keeps them while nothing that they read changes."""
 
+import os
 import signal
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from harness.model import Output
 from harness.oracle.script import Script
@@ -30,8 +32,10 @@ class Replies:
         )
         self._known: dict[str, Reply] = {}
         self._read: dict[str, str | None] = {}
+        # Python tells of each file that a script opens, but not of the variables that it reads.
+        self._environment = digest(sorted(os.environ.items()))
         stored = Cache().get_json(self._key) if reuse else None
-        if stored and all(_state(path) == state for path, state in stored["read"].items()):
+        if stored and self._still_holds(stored):
             self._read = stored["read"]
             self._known = {key: Reply(*reply) for key, reply in stored["replies"].items()}
 
@@ -44,8 +48,13 @@ class Replies:
                 path: _state(path) for path in self._script.files_read - self._read.keys()
             }
             self._read[str(self._script.path)] = self._script.digest
-            Cache().put_json(self._key, {"read": self._read, "replies": self._known})
+            stored = {"environment": self._environment, "read": self._read, "replies": self._known}
+            Cache().put_json(self._key, stored)
         return {key: self._known[key] for key in tasks}
+
+    def _still_holds(self, stored: Mapping[str, Any]) -> bool:
+        files = (_state(path) == state for path, state in stored["read"].items())
+        return stored["environment"] == self._environment and all(files)
 
     def _compute(self, tasks: list[Task]) -> list[Reply]:
         replies: list[Reply] = []

@@ -221,6 +221,11 @@ def test_each_output_is_compared_as_it_is_declared(tmp_path, output, cell, print
     )
 
 
+@pytest.mark.parametrize(("row", "status"), [("1,1,5,", 2), ("1,1,fine,", 0), ("1,1,,", 0)])
+def test_a_decimal_comma_that_could_have_moved_a_cell_is_refused(tmp_path, row, status):
+    assert run_on_host(vectors(tmp_path, f"x,root,note\n{row}\n")).status == status
+
+
 def test_rows_are_excused_by_line_and_strictly(tmp_path):
     done = run_on_host(vectors(tmp_path, program=WRONG_ON_TWO))
     assert "p/t:4-5: WHY" in done.out

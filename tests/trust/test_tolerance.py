@@ -155,6 +155,14 @@ def test_a_references_answers_are_reused_only_while_all_that_it_read_stands(
     assert conform("expect", "--check", "--suite", root).status == 1
 
 
+def test_a_references_answers_are_not_reused_in_another_environment(tmp_path, monkeypatch):
+    reference = "import os\ndef solve(data):\n    return {'x': float(os.environ['X'])}\n"
+    root = write(x_suite(tmp_path), {REFERENCE: reference})
+    for value, status in [("1.5", 0), ("2.5", 1)]:
+        monkeypatch.setenv("X", value)
+        assert conform("expect", "--check", "--suite", root).status == status
+
+
 def test_an_unchanged_reference_is_not_asked_again(tmp_path):
     root = write(x_suite(tmp_path), {REFERENCE: with_mistake("print('asked') or {'x': 9.0}")})
     assert "asked" in conform("audit", "--suite", root).out

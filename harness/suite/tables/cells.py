@@ -20,6 +20,8 @@ def _grammar(mark: str, groups: str) -> re.Pattern[str]:
 
 
 BY_DECIMAL_MARK = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+SPLIT_NUMBER = re.compile(r"^[-+−]?[0-9]+(\.[0-9]{3})*,[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$")
+"""Two cells between commas that could be one number, which lacks its quotes."""
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from harness.model.spec import TableSpec
-from harness.suite.tables.cells import Cell, could_be, is_free_text, plain_columns
+from harness.suite.tables.cells import SPLIT_NUMBER, Cell, could_be, is_free_text, plain_columns
 from harness.suite.tables.header import (
     COMMENT,
     HASHES,
@@ -133,16 +133,26 @@ def _check_long_rows(body: list[Row], header: Header) -> None:
         hint = (
             "If the first cell is a row name or an index, give it a heading or leave it out "
             "(R: row.names=FALSE; pandas: index=False). Else look for a cell that holds "
-            f"{header.separator!r} and has no quotes."
+            f"{header.separator!r} and has no quotes, or for one too many at the end."
         )
     else:
         hint = f"Put quotes around a cell that holds {header.separator!r}, such as a decimal comma."
     # A cell split in two can push nothing but an empty spare cell past the end of its row.
-    may_be_split = len(widths) > 1 and header.width - 1 not in header.positions.values()
-    empty_from = header.width - 1 if may_be_split else header.width
-    for row in body:
-        if len(row.cells) > len(header.keys) and any(row.cells[empty_from:]):
+    ends_spare = header.width - 1 not in header.positions.values()
+    for row in (row for row in body if len(row.cells) > len(header.keys)):
+        may_be_split = ends_spare and (len(widths) > 1 or _may_hold_a_split_number(row, header))
+        if any(row.cells[header.width - 1 if may_be_split else header.width :]):
             raise _width_error(row, header, hint)
+
+
+def _may_hold_a_split_number(row: Row, header: Header) -> bool:
+    """Under `value,note`, the row `1,5,` may be one and a half with no note."""
+    numeric = (at for name, at in header.positions.items() if header.columns[name].is_numeric)
+    pairs = (header.separator.join(row.cells[at : at + 2]) for at in numeric)
+    name, last = list(header.positions.items())[-1]
+    return any(map(SPLIT_NUMBER.match, pairs)) and could_be(
+        row.cells[last + 1], header.columns[name]
+    )
 
 
 def _check_short_rows(body: list[Row], header: Header) -> None:

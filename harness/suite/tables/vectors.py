@@ -9,9 +9,10 @@ from typing import IO
 
 import polars as pl
 
-from harness.model import Case, Problem
+from harness.model import Case, Output, Problem
 from harness.model.rows import LINE, MAX_ROWS, REFUSED, column, make_batch
 from harness.model.spec import ColumnSpec
+from harness.suite.tables.cells import SPLIT_NUMBER
 from harness.suite.tables.header import RULE, find_header, heading_key
 from harness.suite.tables.vector_cells import CellReader
 from harness.support.errors import DataError
@@ -210,10 +211,22 @@ def _named(rows: pl.DataFrame, problem: Problem, layout: Layout) -> pl.DataFrame
         if layout.separator == " ":
             needed = pl.when(REFUSED).then(inputs).otherwise(layout.width)
         beyond = cells.list.slice(layout.width).list.join("") != ""
-        if len(odd := rows.filter((pl.col(_WIDTH) < needed) | beyond)):
+        if len(odd := rows.filter((pl.col(_WIDTH) < needed) | beyond | _is_split(problem, layout))):
             message = f"the row has {count(odd[_WIDTH][0], 'cell')}, not {layout.width}"
             hint = (
                 f"Fill in a missing cell, or put quotes around one that holds {layout.separator!r}."
             )
             raise DataError(message, hint, odd[LINE][0])
     return rows.select(LINE, REFUSED, **picked)
+
+
+def _is_split(problem: Problem, layout: Layout) -> pl.Expr:
+    """Under `x,y,note`, the row `1,5,2,` may be one and a half, two, and no note."""
+    cells, last = pl.col(_CELLS), max(layout.positions.values())
+    kinds: dict[str, ColumnSpec | Output] = {**problem.inputs, **problem.outputs}
+    numeric = [at for name, at in layout.positions.items() if kinds[name].is_numeric]
+    pairs = (cells.list.slice(at, 2).list.join(layout.separator) for at in numeric)
+    may_be_split = pl.any_horizontal(False, *(p.str.contains(SPLIT_NUMBER.pattern) for p in pairs))
+    spare = cells.list.get(last + 1, null_on_oob=True)
+    may_have_moved = spare.str.contains("^[-+−]?[0-9]" if last in numeric else ".")
+    return (pl.col(_WIDTH) > layout.width) & may_be_split & may_have_moved
