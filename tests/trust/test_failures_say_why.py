@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -121,7 +122,8 @@ def test_a_closed_pipe_does_not_change_the_status(toy, words):
 
 def test_a_hang_up_stops_the_programs_on_the_host(toy):
     add_port(toy, "good", f"echo $$ >{toy}/pid; exec sleep 600")
-    process = start("run", "--suite", toy, "--runtime", "host")
+    as_without_nohup = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+    process = start("run", "--suite", toy, "--runtime", "host", preexec_fn=as_without_nohup)
     pid = wait_for(lambda: (toy / "pid").exists() and (toy / "pid").read_text().strip())
     process.send_signal(signal.SIGHUP)
     assert process.wait() == 129
