@@ -210,13 +210,17 @@ def _read_values(output: Output, texts: pl.Series) -> pl.Series:
     if doubles.null_count():
         texts = texts.str.strip_chars(" ").str.replace(r"([0-9.])[dD]([-+]?[0-9])", "${1}e${2}")
         doubles = texts.cast(pl.Float64, strict=False)
-    # A zero may be an underflow, with an exponent too long to compute with.
-    plain = doubles.is_finite() & ((doubles != 0) | ~texts.str.contains("[eE]"))
-    if len(odd := (~plain.fill_null(False) & texts.is_not_null()).arg_true()):
+    if len(odd := (is_extreme(texts, doubles).fill_null(True) & texts.is_not_null()).arg_true()):
         read = cache(partial(_read_or_none, output))
         values = pl.Series([read(text) for text in texts.gather(odd)], dtype=pl.String)
         texts = texts.clone().scatter(odd, values)
     return texts
+
+
+def is_extreme(texts: pl.Series, doubles: pl.Series) -> pl.Series:
+    """Not finite; or a zero that may be an underflow, with an exponent too long to compute with."""
+    extreme, zeros = ~doubles.is_finite(), (doubles == 0).arg_true()
+    return extreme.scatter(zeros, texts.gather(zeros).str.contains("[eE]"))
 
 
 def _read_or_none(output: Output, text: str) -> str | None:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from harness.model import Input, Job, Outcome, Progress, Target
 from harness.runtime.builds import Builds
@@ -14,6 +15,7 @@ from harness.runtime.session import Session
 from harness.support.cache import Cache
 from harness.support.errors import NoEngineError
 from harness.support.files import spool
+from harness.support.system import in_background
 
 RUNTIMES = ("docker", "host", "auto")
 IDLE_SESSIONS = 3
@@ -26,6 +28,7 @@ class Runner:
         self._host_was_asked_for = kind == "host"
         self._builds: dict[Target, Builds] = {}
         self._idle: list[Session] = []
+        self._warming: dict[Target, Callable[[], Session]] = {}
         self._lock = threading.Lock()
         self._remembered: dict[tuple[Target, Input], tuple[Callable[[], bytes], Outcome]] = {}
 
@@ -37,6 +40,20 @@ class Runner:
             builds = self._builds[target] = Builds(target, self.runtime, self.options)
             if key := builds.version_key():
                 builds.version = self.cache.get_json(key)
+
+    def warm_up(self, jobs: Sequence[Job]) -> None:
+        """Builds the programs in the background while their inputs are read, drawn or solved."""
+        firsts = {job.target: job for job in reversed(jobs) if job.target not in self._builds}
+        # With more of them, the workers would start on others, and there would be too many at once.
+        if self.runtime.sandboxed and len(firsts) <= min(self.runtime.workers, IDLE_SESSIONS):
+            self.prepare(firsts)
+            for target, job in firsts.items():
+                self._warming[target] = in_background(partial(self._warmed, job))
+
+    def _warmed(self, job: Job) -> Session:
+        session = self.session(job.target)
+        session.warm_up(job.problem.name)
+        return session
 
     def key(self, job: Job) -> str | None:
         """Stands for all that shapes the job's outcome, if that is known."""
@@ -60,7 +77,8 @@ class Runner:
     @contextmanager
     def _borrowed(self, target: Target) -> Iterator[Session]:
         """The latest sessions stay open, since shrinking and diagnosis come back for them."""
-        session = self.session(target)
+        warming = self._warming.pop(target, None)
+        session = warming() if warming else self.session(target)
         yield session
         with self._lock:
             self._idle.append(session)

@@ -10,7 +10,7 @@ from queue import Queue
 from harness.model import Job, Outcome, Target
 from harness.runtime.session import Session
 
-WORTH_A_SESSION = 0.6  # seconds of work left; opening a session takes about a third of this
+WORTH_A_SESSION = 0.3  # seconds of work left; opening a session takes about half of this
 SECONDS_AT_ONCE = 0.3  # quick cases go to a session together, which saves round trips
 _OVERHEAD = 0.002
 

@@ -77,8 +77,19 @@ class Session:
                 self._builds.given_up.add(job.key)
             return outcome
         except CannotRunError as failure:
-            installation = self._builds.installation(problem)
-            return self._builds.failures.setdefault(installation, failure.outcome)
+            return self._given_up(problem, failure)
+
+    def warm_up(self, problem: str) -> None:
+        """Does what `run` would do first, as far as that needs no input."""
+        try:
+            self._archive(problem)
+            self.sandbox.clear()
+        except CannotRunError as failure:
+            self._given_up(problem, failure)
+
+    def _given_up(self, problem: str, failure: CannotRunError) -> Outcome:
+        installation = self._builds.installation(problem)
+        return self._builds.failures.setdefault(installation, failure.outcome)
 
     def _run(self, problem: str, given: Input, share_of_time: float = 1) -> Outcome:
         self._stage(problem, given)
@@ -100,19 +111,24 @@ class Session:
 
     def install(self, problem: str) -> None:
         """Always from an archive, so that a reused build is no different from a new one."""
-        self._pristine, installation = None, self._builds.installation(problem)
-        with self._builds.locks[installation]:
-            if failure := self._builds.failures.get(installation):
-                raise CannotRunError(failure)
-            self._check_toolchain()
-            archive = self._builds.archives.get(installation) or self._build(problem)
-            self._builds.archives[installation] = archive
+        self._pristine = None
+        archive = self._archive(problem)
         self.sandbox.clear()
         self.sandbox.unpack(archive)
         if setup := self.target.spec.setup:
             _require(
                 self.sandbox.execute(self._command(fill(setup, problem), Stage.SETUP)), Stage.SETUP
             )
+
+    def _archive(self, problem: str) -> Blob:
+        installation = self._builds.installation(problem)
+        with self._builds.locks[installation]:
+            if failure := self._builds.failures.get(installation):
+                raise CannotRunError(failure)
+            self._check_toolchain()
+            archive = self._builds.archives.get(installation) or self._build(problem)
+            self._builds.archives[installation] = archive
+        return archive
 
     def _stage(self, problem: str, given: Input) -> None:
         installation = self._builds.installation(problem)

@@ -55,6 +55,8 @@ class Checker:
         return self.gather(plan, self.explain(self.judge(plan.jobs)).values())
 
     def judge(self, jobs: Sequence[Job]) -> dict[Job, Verdict]:
+        if not self.runner.options.reuse:  # or else there may be nothing to run
+            self.runner.warm_up(jobs)
         parts = self._parts(jobs)
         verdicts = self._judge_parts([part for own in parts.values() for part in own])
         return {job: _whole(job, [verdicts[part] for part in own]) for job, own in parts.items()}
@@ -179,7 +181,9 @@ class Checker:
                 fresh.append(job)
         for job, outcome in runner.outcomes(fresh, timings):
             finish(job, *history.record(job, outcome))
-        if timed := {job.key: verdicts[job].result.seconds for job in fresh if job.case.stored}:
+        # The batches of a table share a key, and the longest stands for them: the last is a stub.
+        seconds = ((job.key, verdicts[job].result.seconds) for job in fresh if job.case.stored)
+        if timed := dict(sorted(seconds)):
             runner.cache.put_json(timings_key, list((timings | timed).items()))
         return verdicts
 

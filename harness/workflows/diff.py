@@ -86,6 +86,7 @@ class Differ:
                 "it takes two ports on the same case to compare",
                 "`conform list` shows what each port takes.",
             )
+        self._runner.warm_up(jobs)
         for problem, part, outcomes in outcomes_by_part(self._runner, jobs):
             self._ran_at = self._ran_at or time.monotonic()
             self._compare_part(problem, part, outcomes)

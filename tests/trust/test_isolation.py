@@ -31,6 +31,13 @@ def test_what_a_case_leaves_in_a_container_is_gone_for_the_next(toy, base, trace
     assert run(toy, "--jobs", "1").statuses("good") == ["pass"] * 3
 
 
+def test_a_memory_kill_that_a_case_survives_is_not_held_against_the_next(toy, needs_limits):
+    program = f'[ "$(cat "$1")" = 20 ] && exit 3\ntail /dev/zero\n{DOUBLE}'
+    add_port(toy, "good", program, "memory: 64m\n")
+    done = run(toy, "--jobs", "1", "--case", "first", "--case", "second")
+    assert done.statuses("good") == ["pass", "crash"]
+
+
 def test_a_file_that_a_case_changes_through_mmap_is_restored(toy, runtime):
     script = "import mmap; m = mmap.mmap(3, 0); m[0] += 1; exit(m[0] - 49)"
     dockerfile = (ROOT / "implementations/python/Dockerfile").read_text()

@@ -9,13 +9,19 @@ ulimit -c 0 # asked of Podman, this would replace all the limits that it is conf
 own_locale=${LC_ALL-}
 export LC_ALL=C
 
+count_kills() {
+    kills=0
+    for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
+        [ -r $file ] && while read -r key value; do [ "$key" = oom_kill ] && kills=$value; done <$file
+    done
+}
+count_kills
+first_kills=$kills # not 0 where the container has no count of its own
+
 # Ends a step on both streams with a token that the harness made for this step alone.
 mark() {
     kills=0
-    for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
-        [ "$2" != 0 ] && [ -r $file ] &&
-            while read -r key value; do [ "$key" = oom_kill ] && kills=$value; done <$file
-    done
+    [ "$2" = 0 ] || count_kills
     echo "$1 $2 $kills"
     echo "$1 " >&2
 }
@@ -104,8 +110,11 @@ no_ipc() {
     return 0
 }
 
-# What outlives a process without being a file: shared memory, queues, and closed connections.
+# What outlives a process without being a file: shared memory, queues, closed connections, and the
+# count of memory kills, which would be held against the next case that fails.
 list_kernel_state() {
+    count_kills
+    [ $kills = $first_kills ] || echo "kills $kills"
     no_ipc || cat /proc/sysvipc/*
     for file in /dev/mqueue/* /dev/mqueue/.[!.]*; do [ -e "$file" ] && echo "$file"; done
     { read -r _ && read -r _ _ open _ _ _ closing _; } </proc/net/sockstat

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from harness.model.numbers import read_number
-from harness.model.rows import LINE, REFUSED, column
+from harness.model.rows import LINE, REFUSED, column, is_extreme
 from harness.model.spec import ColumnSpec
 from harness.suite.tables.cells import (
     BY_DECIMAL_MARK,
@@ -97,6 +97,8 @@ def _mapped(
     rows: pl.DataFrame, name: str, read: Callable[[Cell], str], which: pl.Series | None = None
 ) -> pl.DataFrame:
     """Reads each distinct text once."""
+    if which is not None and not which.any():
+        return rows
     chosen = rows.filter(~rows[REFUSED] if which is None else which & ~rows[REFUSED])
     plain = {
         cell.text: read(cell) for cell in _cells(chosen, name, chosen[name].is_first_distinct())
@@ -113,8 +115,7 @@ def _numbers(rows: pl.DataFrame, name: str, spec: ColumnSpec, doubles: pl.Series
         raise cell.error("is too large", f"The most that this problem takes is {spec.max}.")
     if spec.type == "integer":
         return _mapped(rows, name, _whole, ~rows[name].str.contains("^[-+]?[0-9]{1,1000}$"))
-    extreme = ~doubles.is_finite() | ((doubles == 0) & rows[name].str.contains("[eE]"))
-    return _mapped(rows, name, _extreme, extreme)
+    return _mapped(rows, name, _extreme, is_extreme(rows[name], doubles))
 
 
 def _extreme(cell: Cell) -> str:

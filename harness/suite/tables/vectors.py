@@ -16,6 +16,7 @@ from harness.suite.tables.cells import SPLIT_NUMBER
 from harness.suite.tables.header import RULE, find_header, heading_key
 from harness.suite.tables.vector_cells import CellReader
 from harness.support.errors import DataError
+from harness.support.system import ahead
 from harness.support.text import count, nearest, size
 
 MAX_BYTES = 8_000_000_000
@@ -43,11 +44,21 @@ def open_text(path: Path) -> IO[str]:
 def read_vectors(problem: Problem, case: Case) -> list[Case]:
     if case.input.size > MAX_BYTES:
         raise DataError(f"it is over {size(MAX_BYTES)}", "Split it into several cases.")
-    layout = find_layout(problem, case)
+    layout, batches = find_layout(problem, case), []
+    # While one batch is stored, the next is checked, and the one after that is split.
+    for rows in ahead(_checked_rows(problem, case, layout)):
+        batches += [make_batch(case, problem, part) for part in rows.iter_slices(BATCH_ROWS)]
+    if not batches:
+        hint = "Add a row of vectors; a line that starts with # is a comment."
+        raise DataError("there are no rows", hint, layout.header_line or 1)
+    return batches
+
+
+def _checked_rows(problem: Problem, case: Case, layout: Layout) -> Iterator[pl.DataFrame]:
     specs = dict(problem.inputs)
     specs |= {column(o.name): ColumnSpec(type=o.type or "number") for o in problem.outputs.values()}
-    reader, batches, total = CellReader(specs, layout.separator), [], 0
-    for cells in read_cells(case.input.path, layout):
+    reader, total = CellReader(specs, layout.separator), 0
+    for cells in ahead(read_cells(case.input.path, layout)):
         if (total := total + len(cells)) > MAX_ROWS:
             raise DataError(f"it has over {MAX_ROWS:,} rows", "Split it into several cases.")
         try:
@@ -57,11 +68,7 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
             if (first := next(iter(problem.outputs))) not in layout.positions:
                 error.hint += f" If it must be refused, mind that there is no column '{first}'."
             raise
-        batches += [make_batch(case, problem, part) for part in rows.iter_slices(BATCH_ROWS)]
-    if not batches:
-        hint = "Add a row of vectors; a line that starts with # is a comment."
-        raise DataError("there are no rows", hint, layout.header_line or 1)
-    return batches
+        yield rows
 
 
 def find_layout(problem: Problem, case: Case) -> Layout:

@@ -40,6 +40,7 @@ class Fuzzer:
 
     def run(self, plan: Plan) -> Results:
         """The plan has one job for each port and problem, whatever its case."""
+        self.checker.runner.warm_up(plan.jobs)
         takers: dict[Problem, list[Target]] = {}
         for job in plan.jobs:
             takers.setdefault(job.problem, []).append(job.target)
