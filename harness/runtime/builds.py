@@ -5,6 +5,7 @@ import shlex
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from harness.model import Job, Outcome, Stage, Target
 from harness.runtime.interface import Options, Runtime
@@ -39,8 +40,9 @@ class Builds:
         self.given_up: set[tuple[str, str, str]] = set()
         """Cases of vectors on which too many rows have crashed or hung."""
         self._settings = digest(dict(target.spec), options.time_limit(target, Stage.RUN))
+        self.installation = cache(self._installation)
 
-    def installation(self, problem: str) -> str:
+    def _installation(self, problem: str) -> str:
         commands = (self.target.spec.build, self.target.spec.setup)
         sources = self.target.programs[problem].digest
         return digest(sources, *(fill(command or "", problem) for command in commands))

@@ -12,6 +12,7 @@ from harness.runtime.session import Session
 
 WORTH_A_SESSION = 0.3  # seconds of work left; opening a session takes about half of this
 SECONDS_AT_ONCE = 0.3  # quick cases go to a session together, which saves round trips
+_LEAST_AT_ONCE = 0.03
 _OVERHEAD = 0.002
 
 Timings = Mapping[tuple[str, str, str], float]
@@ -48,7 +49,9 @@ class PortQueue:
             problem = waiting[0]
             self._queues[problem] = self._queues.pop(problem)
         queue, jobs, seconds = self._queues[problem], list[Job](), 0.0
-        while queue and (not jobs or seconds + self._estimate(queue[0]) < SECONDS_AT_ONCE):
+        # Towards the end, a worker takes no more than its share, so that all finish together.
+        most = min(SECONDS_AT_ONCE, _LEAST_AT_ONCE + self.seconds_left / self.workers)
+        while queue and (not jobs or seconds + self._estimate(queue[0]) < most):
             jobs.append(job := queue.popleft())
             seconds += self._estimate(job)
             self._timed -= self._timings.get(job.key, 0) + _OVERHEAD

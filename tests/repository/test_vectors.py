@@ -322,3 +322,16 @@ def test_expect_adds_columns_and_never_rewrites_a_cell(referenced):
     assert done.status == 1
     assert "t.csv:3 (9) has 4.0, and the reference gives 3.0" in done.out
     assert b"4,0" in (referenced / "t.csv").read_bytes()
+
+
+def test_a_build_that_fails_while_the_table_is_read_is_reported(tmp_path, base):
+    done = run(vectors(tmp_path, build="echo broken >&2; exit 7"), "--no-cache")
+    assert done.statuses("a") == ["build-failed"]
+    assert done.err.count("a: compiling") == 1
+
+
+def test_a_wrong_table_does_not_wait_for_the_build(tmp_path, base):
+    done = run(
+        vectors(tmp_path, "x,root\none,1\n", build="sleep 600", build_timeout=600), "--no-cache"
+    )
+    assert done.status == 2

@@ -6,7 +6,7 @@ import pytest
 from harness.model.results import MetricResult, Result, Status
 from harness.reference import Chart, Series
 from harness.report.site.gauges import gauge, plus_minus
-from harness.report.site.highlight import highlighted, lexer_for
+from harness.report.site.highlight import highlighted, lexer_for, stored_highlighting
 from harness.report.site.names import legible, slug
 from harness.report.site.pictures import draw
 from harness.report.site.prose import article, prose
@@ -169,3 +169,10 @@ def test_a_readme_gives_its_title_and_lead():
     assert readme.title == "A & B"
     assert readme.lead == "The lead."
     assert readme.body == "<h2>More</h2>\n"
+
+
+def test_stored_colours_follow_the_text_the_name_and_the_port():
+    sources = [("x = 1", "a.py", ()), ("x = '<'", "a.py", ()), ("x = 1", "a.txt", ())]
+    sources += [("% no", "a.pl", ("prolog",)), ("% no", "a.pl", ("perl",))]
+    for text, path, hints in sources * 2:
+        assert stored_highlighting(text, path, hints) == highlighted(text, lexer_for(path, hints))

@@ -1,14 +1,19 @@
 import threading
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
 from harness.model.outcome import Outcome
 from harness.plan.jobs import Plan, select, shard, stored_cases
+from harness.runtime import runner
 from harness.runtime.scheduler import Scheduler
+from harness.runtime.session import Session
 from harness.suite.loader import load_suite
+from harness.suite.tables import vectors as reading
 from harness.support.errors import EngineError
-from tests.support import DOUBLE, toy_suite
+from tests.repository.support import vectors
+from tests.support import DOUBLE, run_on_host, toy_suite
 
 
 class Recorder:
@@ -69,3 +74,18 @@ def test_the_shards_together_are_exactly_the_whole(jobs, total):
     parts = [shard(Plan(jobs), index, total).jobs for index in range(1, total + 1)]
     assert all(parts)
     assert [job for part in parts for job in part] == jobs
+
+
+def test_a_table_is_timed_by_its_longest_batch(tmp_path, monkeypatch):
+    root = vectors(tmp_path)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 9)
+    seconds, really_run, seen = iter([1, 5, 2]), Session.run, []
+    monkeypatch.setattr(
+        Session, "run", lambda *given: replace(really_run(*given), seconds=next(seconds, 0))
+    )
+    run_on_host(root)
+    monkeypatch.setattr(
+        runner, "Scheduler", lambda *given: seen.append(given[2]) or Scheduler(*given)
+    )
+    run_on_host(root)
+    assert seen == [{("a", "p", "t"): 5}]

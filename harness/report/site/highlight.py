@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import groupby, pairwise
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+import pygments
 from markupsafe import Markup
 from pygments.lexer import Lexer
 from pygments.lexers import get_all_lexers, get_lexer_by_name, get_lexer_for_filename
@@ -22,6 +23,9 @@ from pygments.token import (
 )
 from pygments.util import ClassNotFound
 
+from harness.support.cache import Cache
+from harness.support.files import digest
+
 Tokens = list[tuple[_TokenType, str]]
 # The classes of site.css. The first that holds a token colours it.
 _CLASSES = (
@@ -33,6 +37,14 @@ _CLASSES = (
     ("comment", (Comment,)),
     ("name", (Name.Function, Name.Decorator, Name.Attribute, Name.Tag)),
 )
+
+
+def stored_highlighting(text: str, path: str, hints: Sequence[str]) -> Markup:
+    """Starting a lexer for each language takes longer than all the rest of a site."""
+    key = digest("colours", pygments.__version__, Path(__file__).read_bytes(), text, path, hints)
+    if (markup := Cache().get_json(key)) is None:
+        Cache().put_json(key, markup := highlighted(text, lexer_for(path, hints)))
+    return Markup(markup)
 
 
 def lexer_for(path: str, hints: Sequence[str]) -> Lexer:

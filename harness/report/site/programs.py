@@ -7,7 +7,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from harness.model import Target
-from harness.report.site.highlight import highlighted, lexer_for
+from harness.report.site.highlight import stored_highlighting
 from harness.report.site.marks import Mark, mark_of
 from harness.report.site.names import as_text
 from harness.report.site.ports import PortSummary
@@ -84,5 +84,5 @@ def _sources(files: Iterable[File], port: Target, room: int) -> list[Source]:
 def _source(file: File, hints: tuple[str, ...], fits: bool) -> Source:
     text = (as_text(file.content) or "") if fits else ""
     length = sum(bool(line.strip()) for line in text.split("\n"))
-    code = highlighted(text, lexer_for(file.path, hints)) if text else Markup()
+    code = stored_highlighting(text, file.path, hints) if text else Markup()
     return Source(file.path, len(file.content), length, code)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 
 from docker.errors import APIError
-from filelock import FileLock
 
 from harness.model import Outcome, Progress, Recipe, Target
 from harness.runtime.docker import blame, bootstrap, dockerfile
@@ -202,6 +201,8 @@ class Images:
     @contextmanager
     def _locked(self, work: str, subject: str) -> Iterator[None]:
         """Two builds of one thing at once can fail, and at best make it twice."""
+        from filelock import FileLock  # slow to import
+
         with self._turns[work], ExitStack() as held:
             with suppress(OSError):  # with a read-only cache, only other runs are not waited for
                 (locks := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
