@@ -147,7 +147,7 @@ def _excuse(job: Job, result: Result) -> Result:
     if result.status is Status.PASS:
         return replace(result, status=Status.MISMATCH, message=f"it {STALE}", at_fault="settings")
     if job.target.excuses_all:
-        why = "known_failures lists every case, and a port that passes none does not conform"
+        why = "known_failures lists every case with an answer, and a port must get one right"
         return replace(result, message=f"{result.message}; {why}")
     message = f"{' '.join(printable(job.known_failure).split())} ({result.status})"
     return replace(result, status=Status.KNOWN_FAILURE, message=message)

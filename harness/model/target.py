@@ -80,7 +80,7 @@ class Target:
     known_rows: Mapping[str, Mapping[range, str]] = field(default_factory=dict)
     """By `problem/case`: the lines that must still fail, and why."""
     excuses_all: bool = False
-    """Its known failures cover every case that it takes, and so excuse nothing."""
+    """Its known failures cover every case with an answer, and so excuse nothing."""
 
     @property
     def title(self) -> str:

@@ -53,6 +53,7 @@ class PortLoader:
             hint = "Put {args} in it, or leave that case out with `cases` or `problems`."
             raise document.error(("run",), f"'run' would drop the arguments of {lost[0]}", hint)
         vectors = {title for title in taken if cases[title].batches}
+        answered = [title for title in taken if not cases[title].fails]  # `exit 1` passes the rest
         patterns = [*(spec.sources or ()), *(spec.dependencies.files if spec.dependencies else ())]
         tops = [top for top in (entry.folder, self.toolchains.root) if top]
         return Target(
@@ -65,7 +66,7 @@ class PortLoader:
             paths=toolchain.paths | paths,
             dependency_files=toolchain.dependency_files,
             known_rows=_known_rows(document, spec, taken, vectors),
-            excuses_all=set(taken) <= spec.known_failures.keys(),
+            excuses_all=set(answered or taken) <= spec.known_failures.keys(),
         )
 
     def _programs(

@@ -113,26 +113,29 @@ def filled(problem: Problem, part: Case, answer: Case) -> Case:
 
 
 def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
-    """Each entry must name a row, and together they may not name them all."""
+    """Each entry must name a row, and together they may not name all that have an answer."""
     import polars as pl
 
-    from harness.model.rows import LINE, rows_of
+    from harness.model.rows import LINE, REFUSED, rows_of
 
-    unmatched, is_whole = set(job.known_rows), True
+    unmatched = set(job.known_rows)
+    answers = answers_left = rows_left = 0
     for part in parts:
-        lines = rows_of(part)[LINE]
+        rows = rows_of(part)
         spans = {
-            span: range(*lines.search_sorted(pl.Series([span.start, span.stop])))
+            span: range(*rows[LINE].search_sorted(pl.Series([span.start, span.stop])))
             for span in job.known_rows
         }
         unmatched -= {span for span, indices in spans.items() if indices}
-        is_whole = is_whole and len(set().union(*spans.values())) == len(lines)
+        left = rows.filter(~pl.int_range(pl.len()).is_in(set().union(*spans.values())))
+        answers += len(rows.filter(~rows[REFUSED]))
+        answers_left += len(left.filter(~left[REFUSED]))
+        rows_left += len(left)
     place = f"{display_path(job.target.file)}: known_failures of {job.target.name}"
     if unmatched:
         line = min(span.start for span in unmatched)
         message = f"{place} names line {line} of {job.case.input.path.name}, which is no row"
         raise SuiteError(message, "Remove the entry, and `conform run` prints the lines afresh.")
-    if is_whole:
-        raise SuiteError(
-            f"{place} names every row of {job.title}", "A case of vectors cannot be excused whole."
-        )
+    if not (answers_left if answers else rows_left):
+        message = f"{place} names every row of {job.title} that has an answer"
+        raise SuiteError(message, "A case of vectors cannot be excused whole.")

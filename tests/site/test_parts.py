@@ -11,6 +11,8 @@ from harness.report.site.names import legible, slug
 from harness.report.site.pictures import draw
 from harness.report.site.prose import article, prose
 from harness.report.site.times import duration, rankings
+from harness.suite.loader import load_suite
+from tests.repository.support import repository
 
 
 def test_slugs_are_safe_and_distinct():
@@ -77,6 +79,14 @@ def test_times_compare_one_case_on_a_log_scale(suite):
     [ranking] = rankings(suite, results)
     places = [(result.port, ranking.place(result.seconds)) for result in ranking.results]
     assert places == [("b", "0.0%"), ("c", "50.0%"), ("a", "100.0%")]
+
+
+def test_a_refusal_is_not_what_is_timed(tmp_path):
+    cases = {"no": {"args": [], "fails": True}, "yes": {"args": [], "metrics": {"x": 1}}}
+    suite = load_suite(repository(tmp_path, {"cases": cases}, {}, {}))
+    passed = [("a", "no"), ("b", "no"), ("a", "yes")]
+    [ranking] = rankings(suite, [Result(port, "p", case, Status.PASS) for port, case in passed])
+    assert ranking.case == "yes"
 
 
 @pytest.mark.parametrize(

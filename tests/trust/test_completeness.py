@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness.runtime.docker import engine as engine_module
+from tests.repository.support import repository, vectors
 from tests.support import (
     DOCKERFILE,
     DOUBLE,
@@ -188,6 +189,21 @@ def test_a_port_with_every_case_excused_does_not_conform(toy):
     assert run_on_host(toy).status == 1
     assert "failing" in badge(toy, toy / "results.json")
     assert gate(toy, "good").status == 1
+
+
+def test_a_port_that_only_ever_refuses_does_not_conform(tmp_path):
+    cases = {"no": {"args": [], "fails": True}, "yes": {"args": [], "metrics": {"x": 1}}}
+    port = {"run": "exit 1", "known_failures": {"p/yes": "soon"}}
+    done = run_on_host(repository(tmp_path, {"cases": cases}, {"a": port}, {}))
+    assert done.status == 1
+    assert "every case with an answer" in done.out
+
+
+@pytest.mark.parametrize(("table", "status"), [("4,2\n-1,error\n", 2), ("4,error\n-1,error\n", 0)])
+def test_rows_that_are_only_ever_refused_prove_nothing_of_the_answers(tmp_path, table, status):
+    program = '{ print ($1 < 0 ? "error" : 7) }'
+    root = vectors(tmp_path, f"x,root\n{table}", program, known_failures={"p/t:2": "soon"})
+    assert run_on_host(root).status == status
 
 
 def test_known_failures_alone_prove_nothing_except_in_one_shard(toy):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.model import Result, Status, Suite
+from harness.report.site.ports import stored_case
 
 # Results are rounded to the first; no time limit is as long as the second.
 SHORTEST, LONGEST = 1e-4, 1e5
-MAX_TICKS = 6
+MAX_TICKS = 4
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,14 @@ class Ranking:
 
 
 def rankings(suite: Suite, results: Sequence[Result]) -> list[Ranking]:
-    """For each problem, the earliest of the cases that the most ports passed."""
+    """For each problem, the earliest of the cases that the most ports answered rightly."""
     passes: dict[str, dict[str, list[Result]]] = {
         name: {case: [] for case in problem.cases} for name, problem in suite.problems.items()
     }
     for result in results:
-        if result.status is Status.PASS and 0 <= result.seconds <= LONGEST:
+        case = stored_case(suite, result)
+        is_answer = result.status is Status.PASS and not (case and case.fails)
+        if is_answer and 0 <= result.seconds <= LONGEST:
             passes.setdefault(result.problem, {}).setdefault(result.case, []).append(result)
     fields = (max(cases.values(), key=len) for cases in passes.values() if cases)
     return [_ranking(field) for field in fields if field]
