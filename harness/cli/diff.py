@@ -42,7 +42,9 @@ def _pattern(
     _: click.Context, __: click.Parameter, given: tuple[str, ...]
 ) -> re.Pattern[str] | None:
     try:
-        return re.compile("|".join(f"(?:{each})" for each in given)) if given else None
+        # A flag such as (?i) may only start a whole pattern, or else a group.
+        groups = (re.sub(r"^(?:\(\?([aimsx]+)\))?(.*)", r"(?\1:\2)", each) for each in given)
+        return re.compile("|".join(groups)) if given else None
     except re.error as error:
         raise click.BadParameter(f"it is no regular expression: {error}") from None
 
@@ -120,16 +122,22 @@ def diff_command(
 
 
 def _with_tolerance(suite: Suite, relative: Decimal | None, absolute: Decimal | None) -> Suite:
-    """What is given takes the place of every tolerance in the suite."""
+    """What is given takes the place of that part of every tolerance in the suite."""
     if relative is None and absolute is None:
         return suite
+
+    def changed(own: Tolerance) -> Tolerance:
+        return Tolerance(
+            own.relative if relative is None else relative,
+            own.absolute if absolute is None else absolute,
+        )
+
     problems = {}
     for name, problem in suite.problems.items():
-        tolerance = Tolerance(
-            problem.tolerance.relative if relative is None else relative, absolute or Decimal(0)
-        )
+        tolerance = changed(problem.tolerance)
         outputs = {
-            key: replace(output, tolerance=tolerance) for key, output in problem.outputs.items()
+            key: replace(output, tolerance=changed(output.tolerance))
+            for key, output in problem.outputs.items()
         }
         cases = {key: replace(case, expected=()) for key, case in problem.cases.items()}
         problems[name] = replace(problem, tolerance=tolerance, outputs=outputs, cases=cases)

@@ -12,6 +12,8 @@ from harness.support.errors import ConformError, UsageError
 from harness.support.files import display_path, is_stream
 from harness.workflows.merge import read_results
 
+_SUFFIXES = {"--json": ".json", "--junit": ".xml", "--markdown": ".md"}
+
 
 def claim(outputs: Mapping[str, Path | None], inputs: Iterable[Path], suite: Path | None) -> None:
     """Refuses to overwrite what is the user's, and removes what an earlier call left.
@@ -39,6 +41,9 @@ def _why_protected(flag: str, path: Path, inputs: list[Path], suite: Path | None
         return "the results of a run"
     if not _is_ours(flag, path) and _is_in_suite(path, suite):
         return "a file of the suite"
+    # As in `diff --json old.py new.py`, where the option was taken for a switch.
+    if not _is_ours(flag, path) and path.suffix.lower() != _SUFFIXES[flag] and path.stat().st_size:
+        return f"not a {_SUFFIXES[flag]} file"
     return None
 
 

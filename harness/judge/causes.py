@@ -19,6 +19,8 @@ def causes(runs: Sequence[Printed]) -> list[Finding]:
         return []
     if noise := _rounding_noise(columns):
         return [noise]
+    if counts := _taken_for_counts(columns):
+        return [counts]
     if singles := are_single_precision(columns):
         return [singles]
     if found := printing_faults(columns):
@@ -27,6 +29,17 @@ def causes(runs: Sequence[Printed]) -> list[Finding]:
         if finding := cause(columns):
             return [finding]
     return _whole_turns(columns)
+
+
+def _taken_for_counts(columns: Columns) -> Finding | None:
+    """A program may print 2.0 as 2, which then has no tolerance."""
+    wrong = [pair for pairs in columns.values() for pair in pairs if pair.wrong]
+    for pair in wrong:
+        is_close = replace(pair.number, type="number").matches(pair.actual)
+        if pair.number.type or not is_close or pair.a.is_integer():
+            return None
+    mend = f"if {listing(columns, 4)} is no count, declare it a `number` under `outputs`"
+    return Finding(None, f"a whole number must match exactly; {mend}")
 
 
 def _whole_turns(columns: Columns) -> list[Finding]:

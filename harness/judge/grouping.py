@@ -18,7 +18,7 @@ from harness.model import (
     Problem,
 )
 from harness.model.comparison import MAX_DIFFERENCES
-from harness.model.lines import Key, Line, compare_lines, label, printed_line, read_lines
+from harness.model.lines import Key, Line, add_order, compare_lines, label, printed_line, read_lines
 from harness.model.results import least_digits
 
 Groups = tuple[tuple[str, ...], ...]
@@ -29,6 +29,7 @@ _LINES_BEFORE = 3
 class Grouping:
     compared: int = 0
     values: int = 0
+    is_reordered: bool = False
     differences: list[Difference] = field(default_factory=list)
     patterns: dict[Groups, Pattern] = field(default_factory=dict)
     digits: dict[str, float | None] = field(default_factory=dict)
@@ -48,11 +49,15 @@ def group_lines(
     ignore: re.Pattern[str] | None = None,
 ) -> Grouping:
     printed = {port: read_lines(outcome.stdout, ignore) for port, outcome in outcomes.items()}
+    outputs = outputs_of(problem, case)
+    if printed:
+        add_order(list(printed.values()), outputs)
     every: dict[Key, Line] = {}
     for lines in printed.values():
         every = every | {key: line for key, line in lines.items() if key not in every}
-    keys, outputs = sorted(every, key=lambda key: every[key].number), outputs_of(problem, case)
+    keys = sorted(every, key=lambda key: every[key].number)
     found, leaders = Grouping(compared=len(keys)), {}
+    found.is_reordered = len({tuple(lines) for lines in printed.values()}) > 1
     digits: dict[str, list[float | None]] = {port: [] for port in printed}
     outvoted: dict[str, set[Key]] = {port: set() for port in printed}
     for key in keys:

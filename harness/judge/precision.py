@@ -133,9 +133,11 @@ def rounding_rule(columns: Columns) -> Finding | None:
 
 
 def _unit(pairs: list[Pair]) -> Decimal:
-    """The last place in which either side has a digit other than 0."""
-    texts = (text for pair in pairs for text in (pair.actual, pair.number.expected))
-    return min(last_digit(Decimal(text).normalize()) for text in texts)
+    """The last place printed, less zeros that are too many to be chance, as in 10.370000."""
+    values = [Decimal(text) for text in {t for p in pairs for t in (p.actual, p.number.expected)}]
+    unit = min(last_digit(value.normalize()) for value in values)
+    zeros = sum(max(0, unit.adjusted() - last_digit(value).adjusted()) for value in values)
+    return unit if zeros >= 4 else min(map(last_digit, values))
 
 
 def _gap(pair: Pair) -> Decimal:

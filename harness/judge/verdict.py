@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from harness.judge.output import read_output
 from harness.model import Job, Number, Outcome, Printed, Result, Stage, Status, Transcript
-from harness.model.lines import Key, Line, compare_lines, label, printed_line, read_lines
+from harness.model.lines import Key, Line, add_order, compare_lines, label, printed_line, read_lines
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of
 from harness.support.text import count, listing, printable, tail
 
@@ -102,6 +102,7 @@ def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Ver
     )
     if not actual:
         return Verdict(Result(*job.key, Status.BAD_OUTPUT, message=_SILENT), [])
+    add_order([expected, actual], outputs)
     every = actual | expected
     keys = list(expected | actual)
     found = {key: compare_lines(expected.get(key), actual.get(key), outputs) for key in keys}

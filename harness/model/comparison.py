@@ -50,6 +50,8 @@ class Comparison:
     """Programs that did not build, failed or printed nothing."""
     unsteady: dict[str, list[str]] = field(default_factory=dict)
     """For a port, the lines that change between two of its own runs."""
+    ignore: str = ""
+    """A pattern for the first such line, if there is one that leaves no steady line out."""
     gaps: list[str] = field(default_factory=list)
     """What was asked for and not compared."""
     left_out: list[str] = field(default_factory=list)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,7 +15,11 @@ from harness.model.results import MAX_DIGITS
 
 # Punctuation is a word of its own, so that the number in `x=1.5,` is compared as one.
 _WORD = re.compile(r"""[,;=:|()\[\]{}"'$€£%]|[^\s,;=:|()\[\]{}"'$€£%]+""")
+_DIGIT = re.compile("[0-9]")
 _NAME = re.compile(r"""[^\s,;=:|()\[\]{}"'$€£%]+""")
+# All but the last group of a number such as 1,100.25, which may as well be two numbers.
+_THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})*(?=,\d{3}(?:\.\d+)?(?![\d,]))")
+ORDER = "the order of lines"
 
 Key = tuple[str, int]
 """A line's first word, or "" if that is a number; and how many such lines came before."""
@@ -44,6 +48,22 @@ def read_lines(text: str, ignore: re.Pattern[str] | None = None) -> dict[Key, Li
     return lines
 
 
+def add_order(printed: Sequence[dict[Key, Line]], outputs: Outputs) -> None:
+    """A line with no number, such as a heading or a sorted word, says something by its place.
+
+    Where the programs first put such lines in another order, each gets a line that says so.
+    """
+    wordy = [
+        [key for key, line in lines.items() if not _DIGIT.search(line.text)] for lines in printed
+    ]
+    shared = {key for key in set(wordy[0]).intersection(*wordy) if not outputs(key[0]).type}
+    for keys in zip(*([key for key in own if key in shared] for own in wordy), strict=True):
+        if len(set(keys)) > 1:
+            for lines, key in zip(printed, keys, strict=True):
+                lines[ORDER, 0] = Line((ORDER, 0), lines[key].number, f"next: {lines[key].text}")
+            return
+
+
 def label(line: Line, among: dict[Key, Line]) -> str:
     name, before = line.key
     if not name:
@@ -61,7 +81,7 @@ def compare_lines(expected: Line | None, actual: Line | None, outputs: Outputs) 
     if expected is None or actual is None:
         return Agreement(expected is actual)
     if expected.text == actual.text:
-        return Agreement(True, MAX_DIGITS if re.search("[0-9]", expected.text) else None)
+        return Agreement(True, MAX_DIGITS if _DIGIT.search(expected.text) else None)
     output, agrees, digits = outputs(expected.key[0]), True, list[float | None]()
     is_plain = output.is_numeric and not output.modulo
     relative, absolute = float(output.tolerance.relative), float(output.tolerance.absolute)
@@ -100,6 +120,9 @@ def printed_line(
         wanted, value = (each.text if each else "(no such line)" for each in (expected, actual))
         return Printed(given, (Text(name, wanted),), {name: value}, line=line.key)
     output = outputs(line.key[0])
+    is_grouped = _THOUSANDS.findall(expected.text) != _THOUSANDS.findall(actual.text)
+    if is_grouped and not compare_lines(expected, actual, outputs).agrees:  # so it fits no cause
+        return Printed(given, (Text(name, expected.text),), {name: actual.text}, line=line.key)
     pairs = [_read_pair(output, *pair) for pair in _pairs(expected, actual, output)]
     # A word that is the same and no number tells nothing, but may name the number after it.
     names: list[str] = []

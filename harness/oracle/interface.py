@@ -27,12 +27,12 @@ def expectations(problem: Problem, case: Case, answer: Answer) -> tuple[Expectat
         output = problem.output(name)
         if own.get(name, output.tolerance) is not output.tolerance:
             output = replace(output, tolerance=own[name])
-            value = _with_point(value) if isinstance(value, str) else list(map(_with_point, value))
+            value = with_point(value) if isinstance(value, str) else list(map(with_point, value))
         found.append(output.expect(value))
     return tuple(found)
 
 
-def _with_point(number: str) -> str:
+def with_point(number: str) -> str:
     """A whole number could have no tolerance."""
     return f"{number}.0" if number.lstrip("-").isdigit() else number
 

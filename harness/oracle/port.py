@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from harness.model import (
     Case,
     Expectation,
     Items,
     Job,
+    Number,
     Outcome,
     Problem,
     Stage,
@@ -16,9 +17,9 @@ from harness.model import (
     Transcript,
     UnreadableError,
 )
-from harness.model.lines import compare_lines, label, read_lines
+from harness.model.lines import add_order, compare_lines, label, read_lines
 from harness.model.numbers import read_number
-from harness.oracle.interface import Answer, expectations, passes
+from harness.oracle.interface import Answer, expectations, passes, with_point
 from harness.support.errors import DataError, EngineError, SuiteError
 from harness.support.text import clip, tail
 
@@ -52,9 +53,9 @@ class PortOracle:
                     )
                 raise SuiteError(message, f"{_NO_BLAME}.")
         try:
-            answered = answered_by(self.problem, self.target, case, first)
+            answered = self.answered(case, first)
             where = (
-                _disagreement(self.problem, self.target, answered, second)
+                _disagreement(self.problem, answered, self.answered(answered, second))
                 if first != replace(second, seconds=first.seconds)
                 else None
             )
@@ -68,17 +69,30 @@ class PortOracle:
             raise SuiteError(f"{who} disagrees with itself from run to run, on {where}", hint)
         return answered
 
+    def answered(self, case: Case, outcome: Outcome) -> Case:
+        """The case, expecting what was printed. Raises UnreadableError if that is no answer."""
+        problem, text = self.problem, outcome.stdout
+        if case.rows:
+            return _rows_answered(problem, self.target, case, outcome)
+        if not text.strip():
+            raise UnreadableError(f"printed nothing on {case.name}")
+        answer, has_more = _metrics(problem, text)
+        if case.transcript or (has_more and not (case.expected or self._has_a_log)):
+            path = case.transcript.path if case.transcript else None
+            return replace(case, expected=(), transcript=Transcript(text, path))
+        return replace(case, expected=expectations(problem, case, _complete(problem, case, answer)))
 
-def answered_by(problem: Problem, target: Target, case: Case, outcome: Outcome) -> Case:
-    """The case, expecting what the target printed. Raises UnreadableError if that is no answer."""
-    if case.rows:
-        return _rows_answered(problem, target, case, outcome)
-    if not outcome.stdout.strip():
-        raise UnreadableError(f"printed nothing on {case.name}")
-    if (answer := _metrics(problem, case, outcome.stdout)) is None:
-        path = case.transcript.path if case.transcript else None
-        return replace(case, expected=(), transcript=Transcript(outcome.stdout, path))
-    return replace(case, expected=expectations(problem, case, answer))
+    @cached_property
+    def _has_a_log(self) -> bool:
+        """Whether the suite says that lines other than metrics do not count.
+
+        It does by declaring outputs, or by storing only metrics for a case that has such lines.
+        """
+        stored = next((case for case in self.problem.cases.values() if case.expected), None)
+        if self.problem.outputs or stored is None:
+            return bool(self.problem.outputs)
+        ((outcome, _),) = self.run_twice([Job(self.target, self.problem, stored)])
+        return _metrics(self.problem, outcome.stdout)[1]
 
 
 @lru_cache(maxsize=32)
@@ -91,13 +105,13 @@ def _stored_metrics(problem: Problem) -> tuple[dict[str, Expectation], set[str]]
     return every, set(every).intersection(*each_case)
 
 
-def _metrics(problem: Problem, case: Case, text: str) -> Answer | None:
-    """None for output that is more than `name value` lines, in a problem that names no metric."""
+def _metrics(problem: Problem, text: str) -> tuple[Answer, bool]:
+    """The `name value` lines, and whether there are others."""
     printed: dict[str, list[str]] = {}
     for line in text.split("\n"):
         if words := line.strip(" \t\r").split(maxsplit=1):
             printed.setdefault(words[0], []).append("".join(words[1:]))
-    known, shared = _stored_metrics(problem)
+    known, _ = _stored_metrics(problem)
     answer: dict[str, str | list[str]] = {}
     for name, texts in printed.items():
         output, words = problem.output(name), texts[0].split()
@@ -110,11 +124,17 @@ def _metrics(problem: Problem, case: Case, text: str) -> Answer | None:
                     f"printed '{name} {clip(texts[0], 40)}', which {error}"
                 ) from None
             continue
+        if isinstance(stored := known.get(name), Number) and not stored.exact:
+            value = with_point(value) if isinstance(value, str) else value  # %g prints 2.0 as 2
         if len(texts) == 1 and read_number(name) is None:
             answer[name] = value
+    return answer, len(answer) < len(printed)
+
+
+def _complete(problem: Problem, case: Case, answer: Answer) -> Answer:
+    """The metrics that count. Raises UnreadableError if one is missing."""
+    known, shared = _stored_metrics(problem)
     needed = {*problem.outputs, *(() if case.stored else shared)}
-    if case.transcript or not (known or problem.outputs or len(answer) == len(printed)):
-        return None
     if missing := sorted(needed - answer.keys()) or ([] if answer else ["any metric"]):
         raise UnreadableError(f"did not print {missing[0]} exactly once on {case.name}")
     return {
@@ -142,8 +162,7 @@ def _rows_answered(problem: Problem, target: Target, case: Case, outcome: Outcom
     return rows.with_rows(case, rows.with_answers(problem, frame, answers))
 
 
-def _disagreement(problem: Problem, target: Target, answered: Case, again: Outcome) -> str | None:
-    other = answered_by(problem, target, answered, again)
+def _disagreement(problem: Problem, answered: Case, other: Case) -> str | None:
     if answered.rows:
         from harness.model import rows
 
@@ -156,8 +175,9 @@ def _disagreement(problem: Problem, target: Target, answered: Case, again: Outco
             ),
             None,
         )
-    if answered.transcript:
-        one, two = read_lines(answered.transcript.text), read_lines(again.stdout)
+    if answered.transcript and other.transcript:
+        one, two = read_lines(answered.transcript.text), read_lines(other.transcript.text)
+        add_order([one, two], problem.output)
         changed = (
             line
             for key, line in (two | one).items()

@@ -1,6 +1,5 @@
 """What `conform diff` prints."""
 
-import re
 import shlex
 
 from harness.model import Comparison, Difference, Pattern
@@ -37,8 +36,7 @@ def show_comparison(terminal: Terminal, found: Comparison, tolerance: str, secon
             "cyan",
         )
     if found.unsteady and not found.rows:
-        first = re.match(r"[^\W\d]+", next(iter(found.unsteady.values()))[0])
-        pattern_text = shlex.quote(f"^{first[0]}") if first else "REGEX"
+        pattern_text = shlex.quote(found.ignore or "REGEX")
         terminal.sentence(f"→ to leave such lines out, add --ignore {pattern_text}", "cyan")
     show_failures(terminal, found.failures)
     if found.explanations or found.unsteady or found.failures:

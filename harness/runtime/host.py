@@ -215,7 +215,7 @@ def _signal(leader: subprocess.Popen[bytes], number: int) -> None:
 def _read(output: IO[bytes], command: Command) -> str:
     return os.pread(
         output.fileno(), min(command.output_limit, os.fstat(output.fileno()).st_size), 0
-    ).decode("utf-8-sig", "replace")
+    ).decode("utf-8-sig", "backslashreplace")
 
 
 def _numbers(version: str) -> tuple[int, ...]:

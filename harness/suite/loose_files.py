@@ -72,7 +72,10 @@ def _language(name: str) -> str:
     if len(claims) == 1 and suffix not in _ALSO_CLAIMED:
         return claims[0]
     if not claims:
-        hint = f"Name one like python:{path}. There are: {listing(known, 60)}."
+        hint = (
+            f"If it is the input, write --data {path}. "
+            f"Or name a toolchain like python:{path}; there are: {listing(known, 60)}."
+        )
         raise UsageError(f"no stock toolchain has the suffix of {path}", hint)
     languages = " or ".join([*claims, *filter(None, [_ALSO_CLAIMED.get(suffix)])])
     hint = f"Name its toolchain: {' or '.join(f'{claim}:{path}' for claim in claims)}."

@@ -117,7 +117,7 @@ class _CaseLoader:
         case = Case(name, given, expected, spec.about or "", spec.published, fails=spec.fails)
         if spec.output:
             path = self._path((*keys, "output"), spec.output)
-            if not (text := path.read_text("utf-8-sig", "replace")).strip():
+            if not (text := path.read_text("utf-8-sig", "backslashreplace")).strip():
                 raise self._error((*keys, "output"), f"{spec.output} is empty", "Fill it in.")
             return replace(case, transcript=Transcript(text, path))
         return case

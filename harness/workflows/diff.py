@@ -36,6 +36,7 @@ from harness.workflows.answers import run_twice
 from harness.workflows.diagnosis import diagnose
 
 _CLOCK = re.compile(r"\d:\d\d:\d\d|\b\d{10}\b")
+_REORDERED = "the order of lines with other first words, in which the programs differ"
 Outcomes = dict[Target, Outcome]
 
 
@@ -139,6 +140,8 @@ class Differ:
         found = self._found
         found.compared += grouping.compared
         found.values += grouping.values
+        if grouping.is_reordered and not grouping.patterns and _REORDERED not in found.left_out:
+            found.left_out.append(_REORDERED)
         found.differences += grouping.differences[: MAX_DIFFERENCES - len(found.differences)]
         for groups, pattern in grouping.patterns.items():
             found.different += pattern.count
@@ -170,6 +173,9 @@ class Differ:
         for job, again in self._runner.outcomes([Job(target, problem, part) for target in targets]):
             if changed := _changed(job, outcomes[job.target], again, self._ignore):
                 self._found.unsteady[job.target.name] = changed[:20]
+                self._found.ignore = self._found.ignore or _pattern_for(
+                    changed, outcomes[job.target]
+                )
 
     def _diagnose(self) -> None:
         for (target, problem), evidence in self._evidence.items():
@@ -222,3 +228,14 @@ def _changed(
         for key, line in (two | one).items()
         if not compare_lines(one.get(key), two.get(key), outputs).agrees
     ]
+
+
+def _pattern_for(changed: list[str], outcome: Outcome) -> str:
+    """The fewest opening words of the first changed line with which no steady line starts."""
+    steady = {line.text for line in read_lines(outcome.stdout).values()} - set(changed)
+    opening = re.match(r"(?:[^\W\d]| )*", changed[0])
+    for word in re.finditer(r"\w+", opening[0] if opening else ""):
+        start = changed[0][: word.end()]
+        if not any(line.startswith(start) for line in steady):
+            return f"^{start}"
+    return ""

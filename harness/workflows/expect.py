@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.model import Case, Expectation, Items, Number, Problem
-from harness.model.lines import compare_lines, label, read_lines
+from harness.model.lines import add_order, compare_lines, label, read_lines
 from harness.model.spec import ProblemSpec, SuiteSpec
 from harness.oracle.interface import Oracle
 from harness.suite.document import Document, Keys
@@ -120,6 +120,7 @@ def _update_transcript(update: Update, case: Case, text: str) -> None:
     problem, fresh = update.problem, read_lines(text)
     if case.transcript and case.transcript.path:
         path, stored = case.transcript.path, read_lines(case.transcript.text)
+        add_order([stored, fresh], problem.output)
         changed = [
             line
             for key, line in (fresh | stored).items()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from harness.judge.grouping import group_lines
 from harness.model import (
@@ -14,9 +15,10 @@ from harness.model import (
     Transcript,
     UnreadableError,
 )
-from harness.oracle.port import answered_by
+from harness.oracle.port import PortOracle
 from harness.runtime.runner import Runner
 from harness.support.errors import DataError, EngineError
+from harness.workflows.answers import run_twice
 from harness.workflows.diff import Outcomes, outcomes_by_part
 
 
@@ -27,6 +29,11 @@ class Majority:
     problem: Problem
     targets: Sequence[Target]
     runner: Runner
+
+    @cached_property
+    def _oracles(self) -> dict[Target, PortOracle]:
+        run = partial(run_twice, self.runner)
+        return {target: PortOracle(self.problem, target, run) for target in self.targets}
 
     def answers(self, cases: Sequence[Case]) -> list[Case | DataError]:
         jobs = [Job(target, self.problem, case) for case in cases for target in self.targets]
@@ -51,7 +58,7 @@ class Majority:
         grouping = group_lines(self.problem, case, {t.name: o for t, o in working.items()})
         for target in sorted(working, key=lambda target: grouping.outvoted(target.name)):
             with suppress(UnreadableError):
-                return answered_by(self.problem, target, case, working[target])
+                return self._oracles[target].answered(case, working[target])
         if all(outcome.refused for outcome in outcomes.values()):
             return DataError("every port refuses it", "Declare the `table` that inputs must fit.")
         if case.rows:

@@ -6,6 +6,10 @@ build: |
   top=$(dirname "$(realpath "$(command -v scalac)")")/..
   echo "-cp $(find "$top" -name 'scala*-library*.jar' | tr '\n' :)classes" > classpath
   find classes -name '*.class' -exec javap {} + | grep -E '^[a-z]| static void main\(' |
-    grep -B 1 -m 1 ' static void main(' | sed -En 's/.*class ([^ <]+).*/\1/p' > main-class
-  test -s main-class || { echo "nothing has a main method" >&2; exit 1; }
+    grep -B 1 ' static void main(' | sed -En 's/.*class ([^ <]+).*/\1/p' > mains
+  grep -E "(^|\.)$(basename ./{source} .scala)\$" mains > main-class || cp mains main-class
+  test "$(wc -l < main-class)" = 1 || {
+    echo "it needs one main method, or one in an object named as the file:" $(cat mains) >&2
+    exit 1
+  }
 run: java -XX:-UsePerfData -XX:+UseSerialGC @classpath @main-class {data}

@@ -1,6 +1,7 @@
 """conform diff, of loose files and of a suite's ports."""
 
 import json
+import os
 
 import pytest
 
@@ -71,6 +72,11 @@ def test_the_first_divergence_is_shown_with_what_led_up_to_it(diff):
         ("x nan\n", "x NaN\n", 0),
         ("x 1.0\n", "x nan\n", 1),
         ("x 0.0\n", "x 1e-9\n", 1),
+        ("ant\nbee\ncat\n", "ant\ncat\nbee\n", 1),
+        ("PAID\nal\nOWING\nbo\n", "PAID\nbo\nOWING\nal\n", 1),
+        ("Totals\na 1\nb 2\nEnd\n", "Totals\nb 2\na 1\nEnd\n", 0),
+        ('BEGIN { print "M\\374ller" }', 'BEGIN { print "M\\366ller" }', 1),
+        ('BEGIN { print "M\\374ller" }', 'BEGIN { print "M\\374ller " }', 0),
         ("", "", 1),
         ("{ exit 1 }", "{ exit 1 }", 1),
         ("a 1\n", 'BEGIN { print "a 1"; exit 3 }', 1),
@@ -79,6 +85,57 @@ def test_the_first_divergence_is_shown_with_what_led_up_to_it(diff):
 )
 def test_what_counts_as_agreement(diff, old, new, status):
     assert diff(old, new).status == status
+
+
+def test_lines_that_change_places_are_not_passed_over_in_silence(diff):
+    assert "Left out: the order of lines" in diff("al 9\nbo 8\n", "bo 8\nal 9\n").out
+    assert "Left out" not in diff("al 9\nbo 8\n", "al 9\nbo 8\n").out
+    assert "next: cat" in diff("ant\nbee\ncat\n", "ant\ncat\nbee\n").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "causes"),
+    [
+        ("fee 0.10\n", "fee 0.20\n", {}),
+        ("fee 12.50\n", "fee 12.60\n", {}),
+        ("fee 12.51\n", "fee 12.52\n", {"new.awk": ["rounding-rule"]}),
+        ("fee 12.510000\n", "fee 12.520000\n", {"new.awk": ["rounding-rule"]}),
+        ("t $1,100.25\nt $3,200.50\nt $7,999.10\n", "t $2,100.25\nt $4,200.50\nt $8,999.10\n", {}),
+    ],
+)
+def test_a_cause_goes_by_the_number_as_it_was_printed(diff, old, new, causes):
+    done = diff(old, new)
+    assert done.status == 1
+    assert done.document["diagnosis"] == causes
+
+
+def test_the_pattern_that_is_advised_hides_no_steady_line(diff):
+    stamped = 'BEGIN { system("date +Total\\ time\\ %N"); print "Total cost", COST }'
+    old, new = stamped.replace("COST", "5"), stamped.replace("COST", "9")
+    assert "--ignore '^Total time'" in diff(old, new).out
+    assert diff(old, old, "--ignore", "(?i)^total TIME", "--ignore", "x").status == 0
+
+
+def test_a_looser_relative_tolerance_keeps_the_suites_absolute(tmp_path):
+    problem = {"tolerance": {"absolute": 0.01}, "cases": {"c": {"args": []}}}
+    root = repository(
+        tmp_path, problem, {"a": {"run": "echo x 0.0"}, "b": {"run": "echo x 0.001"}}, {}
+    )
+    assert run_on_host(root, "--relative", "1e-3", command="diff").status == 0
+    assert run_on_host(root, "--absolute", "0", command="diff").status == 1
+
+
+def test_of_several_main_methods_the_named_files_runs(tmp_path, monkeypatch, base):
+    if not os.getenv("CONFORM_TEST_PORTS"):
+        pytest.skip("needs the image of Java; set CONFORM_TEST_PORTS=1")
+    main = "class %s { static int n = 1;"
+    main += " public static void main(String[] a) { System.out.println(%s); } }"
+    sources = {f"{name}.java": main % (name, '"self-test"') for name in ("A", "Z")}
+    sources["Pay.java"] = main % ("Aside", '"no"') + main % ("Pay", "A.n + Z.n")
+    monkeypatch.chdir(write(tmp_path, sources | {"two.awk": "BEGIN { print 2 }"}))
+    assert conform("diff", "Pay.java", "two.awk").status == 0
+    (tmp_path / "Pay.java").rename("Other.java")
+    assert "it needs one main method" in conform("diff", "Other.java", "two.awk").out
 
 
 def test_the_tolerance_may_be_set(diff):
@@ -110,6 +167,8 @@ def test_output_that_changes_from_run_to_run_is_named_and_can_be_left_out(diff):
         (["a.m", "b.awk"], "octave:a.m"),
         (["a.xyz", "b.awk"], "python:a.xyz"),
         (["prel:a.pl", "b.awk"], "Did you mean 'perl'?"),
+        (["b.awk", "a.xyz"], "--data a.xyz"),
+        (["--json", "a.m", "perl:a.pl", "b.awk"], "not a .json file"),
         (["c.awk", "b.awk"], "there is no file c.awk"),
         (["b.awk"], "two different programs"),
         (["b.awk", "./b.awk"], "two different programs"),

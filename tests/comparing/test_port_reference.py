@@ -169,3 +169,35 @@ def test_a_file_is_drawn_from_its_table(tmp_path):
 def test_a_budget_draws_whole_rounds_that_a_count_repeats(tmp_path):
     root = on_rows(tmp_path, ROOT_AWK, ROOT_AWK)
     assert "--seed 1 --count 10000" in fuzz(root, "--time", "1ms").out
+
+
+def test_a_line_that_no_stored_case_shows_still_counts_after_expect(tmp_path):
+    total = '{ n += $1 } END { printf "total %.2f\\n", n }'
+    root = on_a_file(tmp_path, total + 'END { if (n > 11) print "status OVERDRAWN" }', total)
+    assert conform("expect", "--suite", root, "--runtime", "host").status == 0
+    assert run_on_host(root).status == 0
+    assert fuzz(root, "new", "--count", 10).status == 1
+
+
+def test_what_the_stored_metrics_leave_out_is_a_log(tmp_path):
+    case = {"data": "in.txt", "metrics": {"count": 1}}
+    old = 'BEGIN { print "reading the file" }' + MEAN
+    root = pair(tmp_path, old, MEAN, {"cases": {"c": case}}, {"in.txt": "2.50\n"})
+    assert fuzz(root, "--count", 3).status == 0
+
+
+def test_a_reference_that_prints_a_fraction_as_a_whole_number(tmp_path):
+    old, new = (f'END {{ printf "x %.{digits}g\\n", 1e6 / 7 }}' for digits in (6, 12))
+    assert "declare it a `number`" in run_on_host(on_a_file(tmp_path, old, new)).out
+    case = {"data": "in.txt", "metrics": {"x": 142857.1}}
+    assert fuzz(pair(tmp_path, old, new, {"cases": {"c": case}}), "--count", 2).status == 0
+
+
+@pytest.mark.parametrize(("data", "status"), [("1.5e2 2.5D+1\n", 1), ("7.\n", 1), ("1 0\n", 2)])
+def test_fuzz_never_passes_on_the_stored_input_alone(tmp_path, data, status):
+    root = on_a_file(tmp_path, '{ print "got", $0 }', f'{{ print "got {data.strip()}" }}')
+    assert fuzz(write(root, {"in.txt": data})).status == status
+
+
+def test_fuzz_says_that_it_takes_no_source_files():
+    assert "not source files" in conform("fuzz", "old.py", "new.py").err

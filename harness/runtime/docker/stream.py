@@ -33,7 +33,7 @@ class Step:
             if stream == 0
             else self.outputs[stream]
         )
-        return output.partition(self.token)[0].decode("utf-8-sig", "replace")
+        return output.partition(self.token)[0].decode("utf-8-sig", "backslashreplace")
 
 
 class Stream:

@@ -12,7 +12,11 @@ from harness.suite.tables.plain import plain_table
 from harness.workflows.fuzz.values import drawer
 
 BLOCK = 10_000
-NUMBER = re.compile(r"(?<![\w.])[0-9]{1,30}(?:\.[0-9]{1,30})?(?![\w.])")
+NUMBER = re.compile(
+    r"(?<![\w.])(?<![0-9.][eEdD][-+])[0-9]{1,30}(?:\.[0-9]{1,30})?"
+    r"(?=\.?(?:[eEdD][-+]?[0-9]+)?(?![\w.]))"
+)
+"""A number's digits, without its sign or its exponent."""
 
 
 class Drawer:
@@ -67,12 +71,13 @@ class Drawer:
     @cached_property
     def _varied(self) -> list[Input]:
         """The stored inputs that have numbers to vary."""
-        texts = {
-            given: " ".join([given.read().decode("latin-1"), *given.args])
+        return [
+            given
             for given in self._files
             if given.files is None
-        }
-        return [given for given, text in texts.items() if "\0" not in text and NUMBER.search(text)]
+            and b"\0" not in given.read()
+            and any(map(_free_numbers, [given.read().decode("latin-1"), *given.args]))
+        ]
 
     @cached_property
     def _stored_rows(self) -> list[tuple[str, ...]]:
@@ -115,15 +120,19 @@ class Drawer:
         return plain_table("".join(",".join(line) + "\n" for line in lines).encode(), table)
 
 
+def _free_numbers(text: str) -> set[str]:
+    """The others may say how much follows, or be flags."""
+    numbers = NUMBER.findall(text)
+    return set(numbers) - {"0", "1", str(len(numbers) - 1), str(len(text.split("\n")) - 2)}
+
+
 def _vary(text: str, rng: random.Random) -> str:
     """Each number keeps its decimals and never grows wider, so that fixed columns still fit."""
-    numbers = NUMBER.findall(text)
-    # These may say how much follows, or be flags.
-    kept = {"0", "1", str(len(numbers) - 1), str(len(text.split("\n")) - 2)}
+    free = _free_numbers(text)
 
     def vary(match: re.Match[str]) -> str:
         whole, point, fraction = match[0].partition(".")
-        if match[0] in kept or rng.random() < 0.25:
+        if match[0] not in free or rng.random() < 0.25:
             return match[0]
         units = int(whole + fraction)
         low, high = (
