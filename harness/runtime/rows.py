@@ -14,6 +14,7 @@ MAX_FAULTS_FROM_THE_START = 20
 MAX_HANGS_FROM_THE_START = 3
 # Rows that are run again only to narrow the search need not wait out the whole limit.
 _SEARCH_TIME = 0.1
+_LIMITS = (Ending.TIMED_OUT, Ending.OUT_OF_MEMORY, Ending.TOO_MUCH_OUTPUT)
 
 Run = Callable[[Input, float], Outcome]
 """Takes the share of the time limit to allow."""
@@ -25,9 +26,21 @@ def run_rows(given: Input, separator: str | None, run: Run, max_faults: int) -> 
         content = given.read().replace(b"\t", separator.encode())
         given = Input.of(given.path, given.name, content, given.rows)
     whole = run(given, 1)
-    if (lines := _answers(whole, given.rows)) is not None:
-        return replace(whole, code=0, stdout=lines)
-    return _Search(given, run, max_faults).finish(whole)
+    if (lines := _answers(whole, given.rows)) is None:
+        return _Search(given, run, max_faults).finish(whole)
+    faults = {} if whole.succeeded else _faults_behind_refusals(given, lines, run, max_faults)
+    return replace(whole, code=0, stdout=lines, row_faults=faults)
+
+
+def _faults_behind_refusals(given: Input, lines: str, run: Run, most: int) -> dict[int, Outcome]:
+    """A failing status is put down to the refused rows only if it goes away with them."""
+    rows, printed = given.read().split(b"\n"), lines.split("\n")[:-1]
+    kept = [index for index, line in enumerate(printed) if not re.match(REFUSAL, line)]
+    if not 0 < len(kept) < given.rows:
+        return {}
+    content = b"".join(rows[index] + b"\n" for index in kept)
+    again = run_rows(Input.of(given.path, given.name, content, len(kept)), None, run, most)
+    return {kept[index]: fault for index, fault in again.row_faults.items()}
 
 
 def _answers(outcome: Outcome, rows: int) -> str | None:
@@ -83,7 +96,7 @@ class _Search:
         return True
 
     def _narrow(self, size: int, failure: Outcome) -> bool:
-        start, end = self._done, self._done + size
+        start, end, seconds_before = self._done, self._done + size, self._seconds
         if size == 1:
             self._pin(start, failure)
             self._printed.append("\n")
@@ -102,7 +115,10 @@ class _Search:
             if not self._take(max(1, min(step, (end - self._done) // 2))):
                 return False
             step *= 4
-        if failure.ending is not Ending.EXITED:
+        # Rows that are quick apart cannot have used up the time together.
+        is_quick = self._seconds - seconds_before < failure.seconds / 4
+        hung = failure.ending is Ending.TIMED_OUT and is_quick
+        if failure.ending in _LIMITS and not hung:
             return True  # the limits were only too tight for so many rows at once
         detail = f"{_described(failure, size).how_it_ended}, but not when given fewer rows"
         self._pin(min(start + printed, end - 1), replace(failure, detail=detail))

@@ -13,6 +13,7 @@ from harness.runtime.runner import Runner
 from harness.suite.problems import naming_file
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import display_path
+from harness.support.text import listing
 from harness.workflows.history import History
 
 NEEDS_A_REFERENCE = (
@@ -66,7 +67,7 @@ def completed(
     suite: Suite, problem: Problem, cases: Sequence[Case], runner: Runner
 ) -> dict[Case, list[Case]]:
     """The parts of each case, with stored values where it has them and the oracle's elsewhere."""
-    wanting = [part for case in cases if _lacks(problem, case) for part in case.parts]
+    wanting = [part for case in cases if _lacks(problem, case, runner) for part in case.parts]
     oracle = oracle_for(suite, problem, runner) if wanting else None
     if oracle is None:
         return {case: list(case.parts) for case in cases}
@@ -81,7 +82,7 @@ def completed(
     }
 
 
-def _lacks(problem: Problem, case: Case) -> bool:
+def _lacks(problem: Problem, case: Case, runner: Runner) -> bool:
     first = case.parts[0]
     if first.rows is None:
         return not (case.expected or case.fails or case.transcript)
@@ -90,6 +91,11 @@ def _lacks(problem: Problem, case: Case) -> bool:
     if (missing := lacking(problem, first.rows())) and not problem.reference:
         message = f"{display_path(case.input.path)}:1: the column '{missing[0]}' is missing"
         raise DataError(message, f"Add it. {NEEDS_A_REFERENCE}")
+    if missing:  # it may hold them under another heading
+        file = display_path(case.input.path)
+        runner.progress.notice(
+            f"{file} has no column {listing(missing)}, so the reference answers."
+        )
     return bool(missing)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from harness.model import Case, Expectation, Items, Number, Problem
+from harness.model import Case, Expectation, Items, Number, Problem, Suite
 from harness.model.lines import add_order, compare_lines, label, read_lines
 from harness.model.spec import ProblemSpec, SuiteSpec
 from harness.oracle.interface import Oracle
@@ -176,6 +176,21 @@ def _update_table(update: Update, case: Case, answers: list[Case]) -> None:
         update.values += total * len(missing)
         if case.columns:
             update.edits[case.name, "columns"] = [*case.columns, *missing]
+
+
+def refuse_shared_tables(suite: Suite, update: Update) -> None:
+    """New columns must not change what another case reads from the same file."""
+    every = [
+        (p, case) for p in suite.problems.values() for case in p.cases.values() if case.batches
+    ]
+    for case, _ in update.tables:
+        for problem, other in every:
+            if other is case or not other.input.path.samefile(case.input.path):
+                continue
+            if case.columns or other.columns or problem.outputs.keys() & update.problem.outputs:
+                file = display_path(case.input.path)
+                message = f"{file} cannot take answers, as {problem.name}/{other.name} reads it too"
+                raise UsageError(message, "Give each case its own copy of the file.")
 
 
 def digits_stored(problem: Problem) -> int:

@@ -22,6 +22,14 @@ from harness.workflows.answers import run_twice
 from harness.workflows.diff import Outcomes, outcomes_by_part
 
 
+def voters(targets: Sequence[Target]) -> list[Target]:
+    """A port and its variants share their mistakes, so among other ports they have one vote."""
+    families: dict[str, Target] = {}
+    for target in targets:
+        families.setdefault(target.name.partition("@")[0], target)
+    return list(families.values() if len(families) > 1 else targets)
+
+
 @dataclass(frozen=True)
 class Majority:
     """The oracle where there is no reference: what most ports answer, or in a tie the first."""

@@ -201,3 +201,34 @@ def test_fuzz_never_passes_on_the_stored_input_alone(tmp_path, data, status):
 
 def test_fuzz_says_that_it_takes_no_source_files():
     assert "not source files" in conform("fuzz", "old.py", "new.py").err
+
+
+def voting(root, **programs):
+    """On a table with answers. The port `a` has two variants."""
+    ports = {name: awk(name) for name in programs}
+    ports["a"]["variants"] = {"x": {"env": {"X": "1"}}, "y": {"env": {"Y": "1"}}}
+    files = {f"{name}.awk": program for name, program in programs.items()}
+    problem = BOUNDED | {"cases": {"t": {"vectors": "t.csv"}}}
+    return repository(root, problem, ports, files | {"t.csv": "x,root\n4,2\n"})
+
+
+def wrong_above_300(answer):
+    return f"$1 > 300 {{ print {answer}; next }}{ROOT_AWK}"
+
+
+def test_a_port_and_its_variants_have_one_vote(tmp_path):
+    done = fuzz(voting(tmp_path, a=wrong_above_300(0), b=ROOT_AWK, e=ROOT_AWK), "--count", 300)
+    assert {r["port"] for r in done.results if r["status"] != "pass"} == {"a", "a@x", "a@y"}
+
+
+def test_two_failures_that_shrink_to_one_row_are_kept_once(tmp_path):
+    right = dict.fromkeys("abe", ROOT_AWK)
+    root = voting(tmp_path, **right, f=wrong_above_300(0), g=wrong_above_300(1))
+    assert fuzz(root, "--count", 300, "--keep").status == 1
+    assert run_on_host(root).statuses("f") == ["mismatch", "pass"]
+
+
+def test_a_tie_is_not_kept_among_cases_that_have_answers(tmp_path):
+    root = voting(tmp_path, a=ROOT_AWK, b=wrong_above_300(0))
+    assert "not kept" in fuzz(root, "--count", 300, "--keep").out
+    assert run_on_host(root).status == 0

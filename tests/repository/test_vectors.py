@@ -108,9 +108,44 @@ def test_one_answer_against_one_cell(tmp_path, printed, cell, status):
 
 
 def test_a_tool_may_repeat_a_refusal_in_its_status(tmp_path):
-    root = vectors(tmp_path, SQUARES + "-1,error\n", ROOT_AWK + "\nEND { exit 1 }")
-    assert run_on_host(root).status == 0
-    assert run_on_host(write(root, {"t.csv": SQUARES})).status == 1
+    program = ROOT_AWK + "\n$1 < 0 { bad = 1 } END { exit bad }"
+    assert run_on_host(vectors(tmp_path, SQUARES + "-1,error\n", program)).status == 0
+
+
+def test_a_refusal_does_not_excuse_a_status_that_another_row_causes(tmp_path):
+    program = ROOT_AWK + "\n$1 < 0 || $1 == 9 { bad = 1 } END { exit bad }"
+    done = run_on_host(vectors(tmp_path, "x,root\n-1,error\n4,2\n9,3\n16,4\n", program))
+    assert failing_lines(done) == {4: "crash"}
+
+
+def test_a_hang_that_no_single_row_causes_is_not_green(tmp_path, runtime):
+    program = f"NR == 7 {{ while (1) {{}} }}\n{ROOT_AWK}"
+    done = run(vectors(tmp_path, program=program, timeout=3), *runtime)
+    assert done.statuses("a") == ["timeout"]
+    assert "not when given fewer rows" in done.out
+
+
+def test_a_slow_program_that_prints_only_at_the_end_is_given_fewer_rows(tmp_path):
+    program = '{ system("sleep 0.3"); all = all sqrt($1) "\\n" } END { printf "%s", all }'
+    assert run_on_host(vectors(tmp_path, program=program, timeout=2)).status == 0
+
+
+@pytest.mark.parametrize(
+    ("row", "status", "total"),
+    [
+        ("#ff0,#ff0", 2, None),
+        ('"#ff0",#ff0', 0, 2),
+        ("# ff0,#ff0", 0, 1),
+        ("#s,same", 0, 1),
+        ("#a remark", 0, 1),
+        ('"",""', 0, 2),
+        (",", 0, 1),
+    ],
+)
+def test_no_row_of_text_is_dropped_in_silence(tmp_path, row, status, total):
+    done = run_on_host(vectors(tmp_path, f"s,same\na,a\n{row}\n", "{ print }", TEXT))
+    assert done.status == status
+    assert (done.document and done.results[0]["vectors"]["total"]) == total
 
 
 @pytest.mark.parametrize(("word", "cell"), [("invalid", "invalid"), ("", "")])
@@ -129,6 +164,8 @@ def test_another_word_may_mean_a_refusal(tmp_path, word, cell):
         '"x","root","note"\n"2.25", "1.5" ,"two\nlines, and a "" quote"\n1e4,100,5" disk\n',
         "# x root\n  2.25   1.5\n1e4 100\n",
         "| x | root |\n|---|---|\n| 2.25 | 1.5 |\n| 1e4 | 100 |\n",
+        '"x" "root"\n"1" 2.25 1.5\n"2" 1e4 100\n',
+        '"x","root"\n"2.25","1.5"\n"",""\n"1e4","100"\n',
         "x,root,\r2.25,1.5,\r1e4,100,\r",
     ],
 )
@@ -162,6 +199,8 @@ def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
         ("x,root\n4,2\n2,25,1,5\n", "t.csv:3: the row has 4 cells"),
         ("x,root\n4,2\n4\n", "t.csv:3: the row has 1 cell"),
         ('x,root\n4,2\n"4,2\n9,3\n', "t.csv:3: a quote is never closed"),
+        ("9,4\nx,root\n4,2\n", "t.csv:1: this looks like data, but is above the header"),
+        ("id,x,root\n#1,9,4\nb,4,2\n", "t.csv:2: this starts with #"),
         ("x;root\n1.024;32\n", "ambiguous"),
         ("x,root\n4,2\n".encode("utf-16"), "UTF-16"),
     ],
@@ -309,6 +348,25 @@ def test_a_reference_fills_in_what_a_table_lacks_and_names_a_mistake(referenced)
     assert run_on_host(referenced, "--data", referenced / "mine.csv").results[0]["diagnosis"] == [
         "half"
     ]
+
+
+def test_a_run_says_that_the_reference_answers_for_a_table(referenced):
+    write(referenced, {"t.csv": "x,expected\n4,999\n"})
+    assert "t.csv has no column root, so the reference answers" in run_on_host(referenced).err
+
+
+def test_expect_adds_a_column_to_a_table_with_row_names(referenced):
+    write(referenced, {"t.csv": '"x" "note"\n"1" 4 "a"\n'})
+    assert conform("expect", "--suite", referenced).status == 0
+    assert (referenced / "t.csv").read_text() == '"x" "note" root\n"1" 4 "a" 2.0\n'
+    assert run_on_host(referenced).status == 0
+
+
+def test_expect_leaves_a_table_alone_that_another_case_reads(referenced):
+    edit(referenced / "conform.yaml", "    cases:\n", "    cases:\n      u: {vectors: t.csv}\n")
+    before = (referenced / "t.csv").read_bytes()
+    assert conform("expect", "--suite", referenced).status == 2
+    assert (referenced / "t.csv").read_bytes() == before
 
 
 def test_expect_adds_columns_and_never_rewrites_a_cell(referenced):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from harness.model import Case, Problem
 from harness.model.rows import LINE, REFUSED, column, lacking, rows_of
-from harness.suite.tables.vectors import find_layout, split_row
+from harness.suite.tables.layout import find_layout, split_row
 from harness.support.files import replacing
 
 
@@ -26,7 +26,9 @@ def add_outputs(problem: Problem, case: Case, answers: Sequence[Case]) -> None:
                 while (present := split_row(text.rstrip("\r\n"), layout.separator)) is None:
                     text, number = text + next(old), number + 1
                 body = text.rstrip("\r\n")
-                ending, spare = text[len(body) :], len(present) - layout.width
+                lacks_a_name = layout.has_row_names and number == layout.header_line
+                width = layout.width - 1 if lacks_a_name else layout.width
+                ending, spare = text[len(body) :], len(present) - width
                 body = body.rsplit(layout.separator, spare)[0] if spare > 0 else body
                 text = (
                     separator.join([body, *["" if separator != " " else "_"] * -spare, *cells])

@@ -18,9 +18,9 @@ from harness.support.text import count, printable
 from harness.workflows.answers import must_answer, oracle_for
 from harness.workflows.check import Checker
 from harness.workflows.fuzz.drawing import BLOCK, Drawer
-from harness.workflows.fuzz.keeping import keep, save
+from harness.workflows.fuzz.keeping import keep, save, stores_answers
 from harness.workflows.fuzz.shrinking import Shrinker
-from harness.workflows.majority import Majority
+from harness.workflows.majority import Majority, voters
 
 ROWS, FILES = 100_000, 20
 MAX_ROWS, MAX_FILES = 10_000_000, 10_000
@@ -37,6 +37,8 @@ class Fuzzer:
     budget: float | None
     keeps: bool
     drawn: dict[str, int] = field(default_factory=dict)
+    _kept: dict[Path, str] = field(default_factory=dict)
+    """By where it is saved, since ports that fail in different ways may shrink to one input."""
 
     def run(self, plan: Plan) -> Results:
         """The plan has one job for each port and problem, whatever its case."""
@@ -56,7 +58,7 @@ class Fuzzer:
         oracle = (
             oracle_for(self.checker.suite, problem, runner)
             if problem.reference
-            else Majority(problem, targets, runner)
+            else Majority(problem, voters(targets), runner)
         )
         drawer, verdicts, done = Drawer(problem, self.seed), dict[Job, Verdict](), 0
         usual, most, first = (ROWS, MAX_ROWS, BLOCK) if problem.inputs else (FILES, MAX_FILES, 2)
@@ -144,8 +146,9 @@ class Fuzzer:
                 else shrinker.file(jobs[0], first)
             )
             self.checker.runner.progress.activity(first.port, None)
-            takers = len({job.target for job in results})
-            results |= self._saved(jobs, case, results, is_outvoted=2 * len(smallest) < takers)
+            voting = voters(list(dict.fromkeys(job.target for job in results)))
+            is_outvoted = 2 * len(smallest.keys() & voting) < len(voting)
+            results |= self._saved(jobs, case, results, is_outvoted)
         return list(results.values())
 
     def _saved(
@@ -159,15 +162,15 @@ class Fuzzer:
         if problem.table and not case.rows:
             rows = case.input.read().count(b"\n") - 1
             note = f"shrunk to {count(rows, 'row')} and {note}"
-        if self.keeps:
-            about = (
-                f"Found by `conform fuzz --seed {self.seed}`, "
-                f"where {jobs[0].target.name} failed it."
-            )
-            note += (
-                "; kept as the case "
-                f"{keep(problem, case, about, bool(problem.reference) or is_outvoted)}"
-            )
+        is_answered = bool(problem.reference) or is_outvoted
+        if self.keeps and not is_answered and stores_answers(problem):
+            note += "; not kept, as no majority gives it an answer"
+        elif self.keeps:
+            if path not in self._kept:
+                found = f"Found by `conform fuzz --seed {self.seed}`"
+                about = f"{found}, where {jobs[0].target.name} failed it."
+                self._kept[path] = keep(problem, case, about, is_answered)
+            note += f"; kept as the case {self._kept[path]}"
         saved, verdicts = {}, self.checker.judge(trials)
         for job, trial in zip(jobs, trials, strict=True):
             result, small = results[job], verdicts[trial].result

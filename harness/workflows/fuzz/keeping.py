@@ -46,6 +46,19 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     return name
 
 
+def stores_answers(problem: Problem) -> bool:
+    """Whether `conform run` can check it, which a case with no answer would put an end to."""
+    for case in problem.cases.values():
+        if case.batches:
+            from harness.model.rows import lacking, rows_of  # polars is slow to import
+
+            if lacking(problem, rows_of(case.parts[0])):
+                return False
+        elif not (case.expected or case.transcript or case.fails):
+            return False
+    return bool(problem.cases)
+
+
 def _suffix(case: Case) -> str:
     return ".csv" if case.rows else Path(case.input.name).suffix
 
