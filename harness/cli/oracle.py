@@ -21,7 +21,7 @@ from harness.support.files import display_path
 from harness.support.text import count, listing
 from harness.workflows.answers import oracle_for
 from harness.workflows.audit import audit
-from harness.workflows.expect import Update, plan_update, refuse_shared_tables
+from harness.workflows.expect import Update, plan_update, refuse_shared_files
 
 SHOWN_DIFFERENCES = 30
 
@@ -80,7 +80,7 @@ def expect_command(
             for problem in chosen
         ]
     for update in () if check else updates:
-        refuse_shared_tables(loaded, update)
+        refuse_shared_files(loaded, update)
     return max(_apply(terminal, update, check) for update in updates)
 
 

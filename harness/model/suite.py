@@ -70,6 +70,15 @@ class Problem:
     def output(self, name: str) -> Output:
         return self.outputs.get(name) or Output(name, None, self.tolerance)
 
+    @property
+    def unexpected_outputs(self) -> list[str]:
+        """Those that no case checks, where the cases all list their metrics."""
+        answered = [case for case in self.cases.values() if not case.fails]
+        if not all(case.expected for case in answered) or not answered:
+            return []
+        expected = {metric.name for case in answered for metric in case.expected}
+        return [name for name in self.outputs if name not in expected]
+
     def fingerprint(self, case: Case) -> str:
         if case.batches:
             layout = list(self.inputs), list(self.outputs.values()), self.refusal, case.columns
@@ -135,10 +144,16 @@ class Suite:
     @cached_property
     def fingerprint(self) -> str:
         """Identifies the cases and what is expected of them, whichever ports ran."""
-        return digest(
-            *(
-                problem.fingerprint(case)
-                for problem in self.problems.values()
-                for case in problem.cases.values()
-            )
-        )[:16]
+        problems = self.problems.values()
+        cases = [p.fingerprint(case) for p in problems for case in p.cases.values()]
+        unstored = [p for p in problems if not all(c.expected or c.fails for c in p.cases.values())]
+        return digest(*cases, *map(self._beyond_metrics, unstored))[:16]
+
+    def _beyond_metrics(self, problem: Problem) -> str:
+        """What decides a case that does not store each number with its tolerance."""
+        if isinstance(problem.reference, Path):
+            reference = digest_file(problem.reference)
+        else:
+            port = self.ports.get(problem.reference or "")
+            reference = port.fingerprint if port else ""
+        return digest(problem.tolerance, list(problem.outputs.values()), reference)

@@ -72,10 +72,8 @@ class Target:
     """How to build the image, or the name of an existing one."""
     programs: Mapping[str, Program]
     """By problem."""
-    patterns: tuple[Path, ...] = ()
-    """The paths and globs that its files were chosen by."""
     paths: frozenset[Path] = frozenset()
-    """Those files."""
+    """Its files, and the folders and globs that they were found by, with and without links."""
     dependency_files: tuple[File, ...] = ()
     known_rows: Mapping[str, Mapping[range, str]] = field(default_factory=dict)
     """By `problem/case`: the lines that must still fail, and why."""

@@ -22,10 +22,6 @@ def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
                 f"every port, because {os.path.relpath(path, suite.root)} changed",
             )
         affected |= ports
-        if path.is_dir():  # a submodule
-            affected |= {
-                n for n, p in suite.ports.items() if any(path in own.parents for own in p.paths)
-            }
     names = [name for name in suite.port_names if name in affected or name in suite.broken]
     return names, f"{len(names)} of {len(suite.port_names)} ports can be affected by the change"
 
@@ -39,6 +35,7 @@ def _changed_paths(root: Path, since: str) -> list[Path]:
         shallow = git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
         where = "this shallow clone" if shallow else "this repository"
         raise GitError(f"{where} has no history in common with '{since}'") from None
-    names = git(root, "diff", "--name-only", "--no-renames", "--no-relative", "-z", fork, "--")
+    flags = ["--name-only", "--no-renames", "--no-relative", "--ignore-submodules=none", "-z"]
+    names = git(root, "diff", *flags, fork, "--")
     names += git(root, "ls-files", "--others", "--exclude-standard", "--full-name", "-z")
     return [top / name for name in names.split("\0") if name]

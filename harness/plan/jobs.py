@@ -112,6 +112,9 @@ def select(
         left_out += [] if problems_named else [f"{listing(caseless)}, for having no cases"]
     if not suite.broken and (names := list(dict.fromkeys(untaken))):
         left_out.append(f"{listing(names)}, which no port takes")
+    for problem in dict.fromkeys(job.problem for job in jobs if job.case.stored):
+        if outputs := problem.unexpected_outputs:
+            left_out.append(f"{listing(outputs)} of {problem.name}, which no case expects")
     return Plan(jobs, ports, broken, tuple(left_out))
 
 

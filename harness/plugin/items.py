@@ -81,6 +81,10 @@ class Conformance(Progress):
                 )
                 node.plugin, node.jobs = self, jobs
                 items.extend(session.genitems(node))
+        for name, error in self.plan.broken.items():
+            item = BrokenPortItem.from_parent(session, name=name, nodeid=name)
+            item.message = error.with_hint
+            items.append(item)
 
     def result(self, job: Job, session: pytest.Session) -> Result:
         if job.key not in self._results:
@@ -110,7 +114,7 @@ class Conformance(Progress):
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """Skips and xfails are green to pytest, but not always to `conform run`."""
-        if self._checker and not session.exitstatus:
+        if self._checker and (self.plan.broken or not session.exitstatus):
             results = self._checker.gather(self.plan, self._results.values())
             self._notices += results.objections()
             session.exitstatus = results.exit()
@@ -136,6 +140,15 @@ class PortFile(pytest.File):
             item.plugin, item.job = self.plugin, job
             item.extra_keyword_matches.add(job.target.name)
             yield item
+
+
+class BrokenPortItem(pytest.Item):
+    """So that pytest's own reports show a port that could not be loaded."""
+
+    message: str
+
+    def runtest(self) -> None:
+        pytest.fail(self.message, pytrace=False)
 
 
 class CaseItem(pytest.Item):

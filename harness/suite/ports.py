@@ -54,15 +54,12 @@ class PortLoader:
             raise document.error(("run",), f"'run' would drop the arguments of {lost[0]}", hint)
         vectors = {title for title in taken if cases[title].batches}
         answered = [title for title in taken if not cases[title].fails]  # `exit 1` passes the rest
-        patterns = [*(spec.sources or ()), *(spec.dependencies.files if spec.dependencies else ())]
-        tops = [top for top in (entry.folder, self.toolchains.root) if top]
         return Target(
             name=name,
             file=document.path,
             spec=spec,
             toolchain=toolchain.image,
             programs=programs,
-            patterns=tuple(top / pattern for top in tops for pattern in patterns),
             paths=toolchain.paths | paths,
             dependency_files=toolchain.dependency_files,
             known_rows=_known_rows(document, spec, taken, vectors),

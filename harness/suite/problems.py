@@ -18,7 +18,7 @@ from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.suite.tree import Tree
 from harness.support.errors import DataError
 from harness.support.files import display_path
-from harness.support.text import size, suggest
+from harness.support.text import nearest, size, suggest
 
 MAX_DATA_BYTES = 64_000_000
 
@@ -73,6 +73,8 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Pat
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
         cases[name] = loader.load(name, case)
     _refuse_lost_minus(document, cases.values())
+    if need_metrics:
+        _refuse_misspelt_output(document, problem)
     return problem
 
 
@@ -248,6 +250,15 @@ def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
     if given is None or (given.relative is None and given.absolute is None):
         return None
     return Tolerance(given.relative or Decimal(0), given.absolute or Decimal(0))
+
+
+def _refuse_misspelt_output(document: Document, problem: Problem) -> None:
+    """The metric that was meant would be held to the usual tolerance, and not to its own."""
+    undeclared = {m.name for c in problem.cases.values() for m in c.expected} - set(problem.outputs)
+    for name in problem.unexpected_outputs:
+        if meant := nearest(name, undeclared, cutoff=0.8):
+            message = f"no case expects the output '{name}'"
+            raise document.error(("outputs", name), message, f"Did you mean '{meant}'?")
 
 
 def _refuse_lost_minus(document: Document, cases: Iterable[Case]) -> None:

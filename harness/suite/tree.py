@@ -82,6 +82,7 @@ class Tree:
             elif real.is_dir() and real not in above:
                 inside = [path / child.name for child in children(real, self._left_out)]
                 if not (real / SITE_MARKER).exists():
+                    self.paths |= {path, real}
                     pending += [(child, (*above, real)) for child in inside]
                 if not inside and name != ".":
                     self._files[f"{name}/"] = File(f"{name}/", b"")
@@ -92,6 +93,7 @@ class Tree:
 
     def matches(self, folder: Path, pattern: str) -> list[Path]:
         """What a path or a glob names. Only a path can name what git ignores."""
+        self.paths |= {folder / pattern, Path(os.path.realpath(folder / pattern))}
         if os.path.lexists(folder / pattern):
             return [Path(os.path.normpath(folder / pattern))]
         names = glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207

@@ -1,5 +1,6 @@
 """Which ports a file bears on."""
 
+import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def is_part_of(suite: Suite, path: Path) -> bool:
 
 def ports_using(suite: Suite, path: Path) -> set[str] | None:
     """None stands for all."""
+    if path == (suite.root / SUITE_FILE).resolve():
+        return None
     if any(_defines(problem, path) for problem in suite.problems.values()):
         return None
     users = {name for name, port in suite.ports.items() if _uses(port, path)}
@@ -40,29 +43,38 @@ def ports_using(suite: Suite, path: Path) -> set[str] | None:
 
 
 def _defines(problem: Problem, path: Path) -> bool:
-    if (
-        isinstance(script := problem.reference, Path)
-        and path.suffix == ".py"
-        and path.parent == script.parent
-    ):
-        return True  # it may import what lies beside it
+    if isinstance(script := problem.reference, Path) and _may_read(script, path):
+        return True
     cases = problem.cases.values()
-    data = [case.input.path for case in cases]
-    data += [case.transcript.path for case in cases if case.transcript and case.transcript.path]
-    return path == problem.file or any(
-        path.is_relative_to(own) or path == own.resolve() for own in data
-    )
+    files = [problem.file, *(case.input.path for case in cases)]
+    files += [case.transcript.path for case in cases if case.transcript and case.transcript.path]
+    spellings = (each for file in files if file.is_absolute() for each in (file, file.resolve()))
+    # A submodule or a link changes as a whole, and with it all that lies below.
+    return any(path.is_relative_to(own) or own.is_relative_to(path) for own in spellings)
+
+
+def _may_read(script: Path, path: Path) -> bool:
+    """A script may import what lies beside it, and open a file or a package that it names."""
+    if path.suffix == ".py" and path.parent == script.parent:
+        return True
+    names = [path.name]
+    if path.suffix == ".py" and path.is_relative_to(script.parent):
+        names.append(path.relative_to(script.parent).parts[0])
+    text = script.read_text("utf-8", "replace")
+    return any(re.search(rf"(?<![\w.]){re.escape(name)}\b", text) for name in names)
 
 
 def _uses(port: Target, path: Path) -> bool:
-    """A file that is gone can only be matched by the patterns, and loosely."""
+    """A file that is gone can only be matched by its folders and the globs, and loosely."""
     if path in port.paths or path == port.file:
         return True
-    patterns = [str(pattern) for pattern in port.patterns] if not path.exists() else []
-    patterns += [pattern.replace("**/", "") for pattern in patterns]
-    steps = [str(step) for step in (path, *path.parents)]
+    if path.exists():
+        return path.is_dir() and any(own.is_relative_to(path) for own in port.paths)
+    globs = [str(own) for own in port.paths if re.search(r"[*?[]", str(own))]
+    globs += [pattern.replace("**/", "") for pattern in globs]
     return any(
-        step == pattern or fnmatchcase(step, pattern) for step in steps for pattern in patterns
+        step in port.paths or any(fnmatchcase(str(step), pattern) for pattern in globs)
+        for step in (path, *path.parents)
     )
 
 

@@ -32,4 +32,14 @@ def ignored_paths(folder: Path) -> frozenset[Path]:
         status = git(folder, "--no-optional-locks", "status", *flags, "--ignore-submodules", ".")
     except GitError:
         return frozenset()
-    return frozenset(top / line[3:] for line in status.split("\0") if line.startswith("!! "))
+    ignored = frozenset(top / line[3:] for line in status.split("\0") if line.startswith("!! "))
+    return ignored.union(*map(ignored_paths, _submodules(folder, top)))
+
+
+def _submodules(folder: Path, top: Path) -> list[Path]:
+    """Those under the folder that are checked out."""
+    if not (top / ".gitmodules").exists():
+        return []
+    entries = git(folder, "ls-files", "--stage", "-z").split("\0")
+    found = (folder / entry.partition("\t")[2] for entry in entries if entry.startswith("160000"))
+    return [path for path in found if (path / ".git").exists()]

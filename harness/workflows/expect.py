@@ -1,6 +1,7 @@
 """Brings the stored values in line with the reference."""
 
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -178,14 +179,21 @@ def _update_table(update: Update, case: Case, answers: list[Case]) -> None:
             update.edits[case.name, "columns"] = [*case.columns, *missing]
 
 
-def refuse_shared_tables(suite: Suite, update: Update) -> None:
-    """New columns must not change what another case reads from the same file."""
+def refuse_shared_files(suite: Suite, update: Update) -> None:
+    """What is written for one case must not change what any other reads."""
     every = [
-        (p, case) for p in suite.problems.values() for case in p.cases.values() if case.batches
+        (problem, case) for problem in suite.problems.values() for case in problem.cases.values()
     ]
+    read = [case.input.path for _, case in every]
+    read += [c.transcript.path for _, c in every if c.transcript and c.transcript.path]
+    readers = Counter(map(Path.resolve, read)) if update.transcripts else Counter()
+    for path in update.transcripts:
+        if readers[path.resolve()] > 1:
+            message = f"{display_path(path)} cannot be rewritten, as it serves twice"
+            raise UsageError(message, "Give each `output` a file of its own.")
     for case, _ in update.tables:
         for problem, other in every:
-            if other is case or not other.input.path.samefile(case.input.path):
+            if other is case or not other.batches or not other.input.path.samefile(case.input.path):
                 continue
             if case.columns or other.columns or problem.outputs.keys() & update.problem.outputs:
                 file = display_path(case.input.path)

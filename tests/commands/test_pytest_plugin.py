@@ -61,3 +61,9 @@ def test_what_conform_run_would_not_pass_is_no_pass_here(toy):
     add_port(toy, "absent", settings="rnu: x\n")
     assert check(toy).returncode == 2
     assert check(toy, "implementations/good").returncode == 0
+
+
+def test_a_port_that_cannot_be_loaded_is_a_failed_test(toy):
+    add_port(toy, "broken", settings="rnu: x\n")
+    assert check(toy, "--junitxml=x.xml").returncode == 2
+    assert "rnu" in ElementTree.parse(toy / "x.xml").find(".//failure").get("message")
