@@ -15,7 +15,7 @@ from harness.support.text import listing, size, suggest
 
 PROBLEM = "diff"
 MAX_NEIGHBOURS = 200
-_INCLUDED = {".h", ".hh", ".hpp", ".inc", ".cpy", ".ads", ".pm"}
+_INCLUDED = {".h", ".hh", ".hpp", ".inc", ".cpy", ".ads", ".pm", ".hrl"}
 # Languages with no stock toolchain that use a suffix of one that has.
 _ALSO_CLAIMED = {".m": "Objective-C"}
 
@@ -100,7 +100,7 @@ def _target(name: str, programs: list[Path], given: Input | None, beside: list[F
     spec = PortSpec.model_validate(
         commands | {"version": toolchain.stock.version, "timeout": 600, "build_timeout": 600}
     )
-    sources = [path, *_neighbours(path, {*stock.suffixes, *_INCLUDED}, programs)]
+    sources = [path, *_neighbours(path, {*map(str.lower, stock.suffixes), *_INCLUDED}, programs)]
     files = {file.path: file for file in beside} | {
         each.name: File(each.name, each.read_bytes()) for each in sources
     }
@@ -119,7 +119,7 @@ def _neighbours(path: Path, suffixes: set[str], programs: list[Path]) -> list[Pa
     found = [
         each
         for each in sorted(path.parent.iterdir())
-        if each.suffix in suffixes
+        if each.suffix.lower() in suffixes
         and each.is_file()
         and each.resolve() not in others
         and each.stat().st_size < 2**20

@@ -5,7 +5,8 @@ build: |
   root=$(dirname "$(realpath "$(command -v dotnet)")")
   runtime=$(echo "$root"/shared/Microsoft.NETCore.App/*)
   printf -- '-reference:%s\n' "$runtime"/System.*.dll "$runtime"/Microsoft.*.dll > references.rsp
-  printf 'global using System%s;\n' "" .Collections.Generic .IO .Linq .Threading.Tasks > usings
+  printf 'global using System%s;\n' "" .Collections.Generic .IO .Linq .Threading \
+    .Threading.Tasks > usings
   DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet "$root"/sdk/*/Roslyn/bincore/csc.dll -nologo \
     -optimize -unsafe @references.rsp usings ./{source} -out:program.dll
   cat > program.runtimeconfig.json <<END

@@ -1,6 +1,7 @@
 suffixes: [.erl, .escript]
-# escript calls a compiled module's main/1 with the arguments. The build's copy gets what it lacks
-# of that: a module's name, a file of the same name, and a main/1 that calls main/0 or start/0.
+# A module's main/1 is called with the arguments. The build's copy gets what it lacks of that: a
+# module's name, a file of the same name, and a main/1 that calls main/0 or start/0. escript would
+# exit with 0 before an init:stop(1) took effect.
 build: |
   mkdir copy
   name=$(sed -En 's/^-module *\( *([a-zA-Z0-9_@]+) *\).*/\1/p' ./{source})
@@ -11,5 +12,7 @@ build: |
     echo "main(_) -> $entry()." >> "copy/$name.erl"
   fi
   erlc -I . -W0 +export_all -o copy "copy/$name.erl"
-  mv "copy/$name.beam" program.beam
-run: escript program.beam {data}
+  echo "$name" > module
+run: >-
+  erl -noshell -pa copy -eval "'$(cat module)':main(init:get_plain_arguments()), init:stop()."
+  -extra {data}

@@ -2,6 +2,6 @@ suffixes: [.swift]
 # A file with @main has no top-level code. The module cache is many times the size of the program.
 build: |
   if grep -q '^ *@main' ./{source}; then entry=-parse-as-library; fi
-  swiftc -O $entry -module-cache-path cache ./{source} -o program
+  swiftc -O -assert-config Debug $entry -module-cache-path cache ./{source} -o program
   rm -rf cache
 run: ./program {data}

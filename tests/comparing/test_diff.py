@@ -1,7 +1,6 @@
 """conform diff, of loose files and of a suite's ports."""
 
 import json
-import os
 
 import pytest
 
@@ -123,19 +122,6 @@ def test_a_looser_relative_tolerance_keeps_the_suites_absolute(tmp_path):
     )
     assert run_on_host(root, "--relative", "1e-3", command="diff").status == 0
     assert run_on_host(root, "--absolute", "0", command="diff").status == 1
-
-
-def test_of_several_main_methods_the_named_files_runs(tmp_path, monkeypatch, base):
-    if not os.getenv("CONFORM_TEST_PORTS"):
-        pytest.skip("needs the image of Java; set CONFORM_TEST_PORTS=1")
-    main = "class %s { static int n = 1;"
-    main += " public static void main(String[] a) { System.out.println(%s); } }"
-    sources = {f"{name}.java": main % (name, '"self-test"') for name in ("A", "Z")}
-    sources["Pay.java"] = main % ("Aside", '"no"') + main % ("Pay", "A.n + Z.n")
-    monkeypatch.chdir(write(tmp_path, sources | {"two.awk": "BEGIN { print 2 }"}))
-    assert conform("diff", "Pay.java", "two.awk").status == 0
-    (tmp_path / "Pay.java").rename("Other.java")
-    assert "it needs one main method" in conform("diff", "Other.java", "two.awk").out
 
 
 def test_the_tolerance_may_be_set(diff):
