@@ -57,7 +57,7 @@ def _may_read(script: Path, path: Path) -> bool:
     """A script may import what lies beside it, and open a file or a package that it names."""
     if path.suffix == ".py" and path.parent == script.parent:
         return True
-    names = [path.name]
+    names = [] if path.suffix == ".md" else [path.name]  # its comments may cite a README
     if path.suffix == ".py" and path.is_relative_to(script.parent):
         names.append(path.relative_to(script.parent).parts[0])
     text = script.read_text("utf-8", "replace")
