@@ -42,7 +42,10 @@ def _why_protected(flag: str, path: Path, inputs: list[Path], suite: Path | None
     if not _is_ours(flag, path) and _is_in_suite(path, suite):
         return "a file of the suite"
     # As in `diff --json old.py new.py`, where the option was taken for a switch.
-    if not _is_ours(flag, path) and path.suffix.lower() != _SUFFIXES[flag] and path.stat().st_size:
+    is_for_it = path.suffix.lower() == _SUFFIXES[flag] or str(path) == os.getenv(
+        "GITHUB_STEP_SUMMARY"
+    )
+    if not (is_for_it or _is_ours(flag, path)) and path.stat().st_size:
         return f"not a {_SUFFIXES[flag]} file"
     return None
 

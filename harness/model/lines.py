@@ -16,6 +16,7 @@ from harness.model.results import MAX_DIGITS
 # Punctuation is a word of its own, so that the number in `x=1.5,` is compared as one.
 _WORD = re.compile(r"""[,;=:|()\[\]{}"'$€£%]|[^\s,;=:|()\[\]{}"'$€£%]+""")
 _DIGIT = re.compile("[0-9]")
+_ANY_NUMBER = re.compile(r"[0-9]|\b(nan|inf|infinity)\b", re.IGNORECASE)
 _NAME = re.compile(r"""[^\s,;=:|()\[\]{}"'$€£%]+""")
 # All but the last group of a number such as 1,100.25, which may as well be two numbers.
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})*(?=,\d{3}(?:\.\d+)?(?![\d,]))")
@@ -54,7 +55,8 @@ def add_order(printed: Sequence[dict[Key, Line]], outputs: Outputs) -> None:
     Where the programs first put such lines in another order, each gets a line that says so.
     """
     wordy = [
-        [key for key, line in lines.items() if not _DIGIT.search(line.text)] for lines in printed
+        [key for key, line in lines.items() if not _ANY_NUMBER.search(line.text)]
+        for lines in printed
     ]
     shared = {key for key in set(wordy[0]).intersection(*wordy) if not outputs(key[0]).type}
     for keys in zip(*([key for key in own if key in shared] for own in wordy), strict=True):

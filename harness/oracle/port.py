@@ -88,11 +88,11 @@ class PortOracle:
 
         It does by declaring outputs, or by storing only metrics for a case that has such lines.
         """
-        stored = next((case for case in self.problem.cases.values() if case.expected), None)
-        if self.problem.outputs or stored is None:
-            return bool(self.problem.outputs)
-        ((outcome, _),) = self.run_twice([Job(self.target, self.problem, stored)])
-        return _metrics(self.problem, outcome.stdout)[1]
+        if self.problem.outputs:
+            return True
+        stored = (case for case in self.problem.cases.values() if case.expected)
+        outcomes = self.run_twice([Job(self.target, self.problem, case) for case in stored])
+        return any(_metrics(self.problem, outcome.stdout)[1] for outcome, _ in outcomes)
 
 
 @lru_cache(maxsize=32)

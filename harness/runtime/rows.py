@@ -64,6 +64,7 @@ class _Search:
         self._given, self._run, self._max_faults = given, run, max_faults
         self._buffers = False
         """Whether the program has been seen to lose lines when it fails."""
+        self._is_slow = False
         self._rows = given.read().split(b"\n")[:-1]
         self._printed: list[str] = []
         self._faults: dict[int, Outcome] = {}
@@ -85,18 +86,24 @@ class _Search:
 
     def _take(self, size: int) -> bool:
         """Runs the next rows, or as far as the first fault among them. True if there was none."""
-        content = b"\n".join(self._rows[self._done : self._done + size]) + b"\n"
-        part = Input.of(self._given.path, self._given.name, content, size)
+        part = self._part(self._done, size)
         outcome = self._run(part, 1 if size == 1 else _SEARCH_TIME)
         if (lines := _answers(outcome, size)) is None:
             return self._narrow(size, outcome)
+        if not outcome.succeeded:
+            hidden = _faults_behind_refusals(part, lines, self._run, self._max_faults)
+            self._faults |= {self._done + index: fault for index, fault in hidden.items()}
         self._printed.append(lines)
         self._done += size
         self._seconds += outcome.seconds
         return True
 
+    def _part(self, start: int, size: int) -> Input:
+        content = b"\n".join(self._rows[start : start + size]) + b"\n"
+        return Input.of(self._given.path, self._given.name, content, size)
+
     def _narrow(self, size: int, failure: Outcome) -> bool:
-        start, end, seconds_before = self._done, self._done + size, self._seconds
+        start, end = self._done, self._done + size
         if size == 1:
             self._pin(start, failure)
             self._printed.append("\n")
@@ -115,13 +122,22 @@ class _Search:
             if not self._take(max(1, min(step, (end - self._done) // 2))):
                 return False
             step *= 4
-        # Rows that are quick apart cannot have used up the time together.
-        is_quick = self._seconds - seconds_before < failure.seconds / 4
-        hung = failure.ending is Ending.TIMED_OUT and is_quick
+        hung = failure.ending is Ending.TIMED_OUT and self._hangs_together(start, size)
         if failure.ending in _LIMITS and not hung:
             return True  # the limits were only too tight for so many rows at once
         detail = f"{_described(failure, size).how_it_ended}, but not when given fewer rows"
         self._pin(min(start + printed, end - 1), replace(failure, detail=detail))
+        return False
+
+    def _hangs_together(self, start: int, size: int) -> bool:
+        """As the rows double, a slow program nears the limit by steps, and a hang leaps to it."""
+        seconds = 0.0
+        for halvings in () if self._is_slow else reversed(range(size.bit_length())):
+            outcome = self._run(self._part(start, size >> halvings), 1)
+            if outcome.ending is Ending.TIMED_OUT:
+                self._is_slow = seconds > outcome.seconds / 8
+                return not self._is_slow
+            seconds = outcome.seconds
         return False
 
     def _pin(self, index: int, failure: Outcome) -> None:

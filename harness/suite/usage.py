@@ -8,6 +8,9 @@ from harness.model import Problem, Suite, Target
 from harness.suite.loader import DATA, PORTS, PROBLEMS, SUITE_FILE
 from harness.suite.toolchains import NOTES
 
+_QUOTED = re.compile(r"""["']([^"'\s]+)["']""")
+_IMPORTED = re.compile(r"^ *(?:import|from) +(\w+)", re.MULTILINE)
+
 
 def watched_folders(root: Path) -> list[Path]:
     return (
@@ -54,14 +57,14 @@ def _defines(problem: Problem, path: Path) -> bool:
 
 
 def _may_read(script: Path, path: Path) -> bool:
-    """A script may import what lies beside it, and open a file or a package that it names."""
+    """A script may import what lies beside it, and a package, a folder or a file that it names."""
     if path.suffix == ".py" and path.parent == script.parent:
         return True
-    names = [] if path.suffix == ".md" else [path.name]  # its comments may cite a README
-    if path.suffix == ".py" and path.is_relative_to(script.parent):
-        names.append(path.relative_to(script.parent).parts[0])
     text = script.read_text("utf-8", "replace")
-    return any(re.search(rf"(?<![\w.]){re.escape(name)}\b", text) for name in names)
+    named = {part for quoted in _QUOTED.findall(text) for part in quoted.split("/")}
+    named.update(_IMPORTED.findall(text))
+    is_below = path.is_relative_to(script.parent)
+    return not named.isdisjoint(path.relative_to(script.parent).parts if is_below else [path.name])
 
 
 def _uses(port: Target, path: Path) -> bool:

@@ -14,5 +14,6 @@ build: |
   erlc -I . -W0 +export_all -o copy "copy/$name.erl"
   echo "$name" > module
 run: >-
-  erl -noshell -pa copy -eval "'$(cat module)':main(init:get_plain_arguments()), init:stop()."
+  erl -noshell -pa copy -eval "'$(cat module)':main(init:get_plain_arguments()),
+  case init:get_status() of {stopping, _} -> timer:sleep(infinity); _ -> halt() end."
   -extra {data}

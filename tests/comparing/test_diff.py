@@ -72,6 +72,7 @@ def test_the_first_divergence_is_shown_with_what_led_up_to_it(diff):
         ("x 1.0\n", "x nan\n", 1),
         ("x 0.0\n", "x 1e-9\n", 1),
         ("ant\nbee\ncat\n", "ant\ncat\nbee\n", 1),
+        ("a nan\nb inf\n", "b inf\na nan\n", 0),
         ("PAID\nal\nOWING\nbo\n", "PAID\nbo\nOWING\nal\n", 1),
         ("Totals\na 1\nb 2\nEnd\n", "Totals\nb 2\na 1\nEnd\n", 0),
         ('BEGIN { print "M\\374ller" }', 'BEGIN { print "M\\366ller" }', 1),

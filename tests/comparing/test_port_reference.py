@@ -181,9 +181,10 @@ def test_a_line_that_no_stored_case_shows_still_counts_after_expect(tmp_path):
 
 def test_what_the_stored_metrics_leave_out_is_a_log(tmp_path):
     case = {"data": "in.txt", "metrics": {"count": 1}}
-    old = 'BEGIN { print "reading the file" }' + MEAN
-    root = pair(tmp_path, old, MEAN, {"cases": {"c": case}}, {"in.txt": "2.50\n"})
-    assert fuzz(root, "--count", 3).status == 0
+    cases = {"quiet": case, "loud": case | {"data": "big.txt"}}
+    old = '$1 > 99 { print "that is large" }' + MEAN
+    root = pair(tmp_path, old, MEAN, {"cases": cases}, {"in.txt": "2.50\n", "big.txt": "500\n"})
+    assert fuzz(root, "--count", 8).status == 0
 
 
 def test_a_reference_that_prints_a_fraction_as_a_whole_number(tmp_path):

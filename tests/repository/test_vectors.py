@@ -1,10 +1,13 @@
 """Tables of vectors: a verdict for each row, and every fault on its own line."""
 
 import random
+from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from harness.model import Input, Outcome
 from harness.runtime import rows as running
 from harness.suite.tables import vectors as reading
 from tests.repository.support import ROOT, ROOT_AWK, SQUARES, failing_lines, vectors
@@ -118,6 +121,36 @@ def test_a_refusal_does_not_excuse_a_status_that_another_row_causes(tmp_path):
     assert failing_lines(done) == {4: "crash"}
 
 
+def test_nor_does_it_beside_a_row_that_is_excused(tmp_path):
+    program = f"$1 == 16 {{ exit 3 }}{ROOT_AWK}\n$1 < 0 || $1 == 9 {{ bad = 1 }} END {{ exit bad }}"
+    table = "x,root\n" + "-1,error\n9,3\n4,2\n16,4\n1,1\n"
+    done = run_on_host(vectors(tmp_path, table, program, known_failures={"p/t:5": "soon"}))
+    assert failing_lines(done) == {3: "crash"}
+
+
+@pytest.mark.parametrize(
+    ("seconds", "hangs"),
+    [
+        (lambda rows: rows / 1000, False),
+        (lambda rows: (rows / 1000) ** 2, False),
+        (lambda rows: 0.5 if rows < 1024 else 1e9, True),
+    ],
+)
+def test_a_slow_batch_is_told_from_one_that_hangs(seconds, hangs):
+    def program(given, share):
+        if seconds(given.rows) > 30 * share:
+            return replace(Outcome.timed_out(30 * share), seconds=30 * share)
+        return Outcome(stdout=given.read().decode(), seconds=seconds(given.rows))
+
+    given = Input.of(Path("t"), "t", b"1\n" * 50_000, 50_000)
+    assert bool(running.run_rows(given, None, program, 1000).row_faults) == hangs
+
+
+def test_whole_numbers_may_end_their_rows_with_a_comma(tmp_path):
+    problem = {"inputs": {"x": "integer"}, "outputs": {"root": "integer"}}
+    assert run_on_host(vectors(tmp_path, "x,root,issue\n4,2,17,\n", problem=problem)).status == 0
+
+
 def test_a_hang_that_no_single_row_causes_is_not_green(tmp_path, runtime):
     program = f"NR == 7 {{ while (1) {{}} }}\n{ROOT_AWK}"
     done = run(vectors(tmp_path, program=program, timeout=3), *runtime)
@@ -137,6 +170,8 @@ def test_a_slow_program_that_prints_only_at_the_end_is_given_fewer_rows(tmp_path
         ('"#ff0",#ff0', 0, 2),
         ("# ff0,#ff0", 0, 1),
         ("#s,same", 0, 1),
+        ("#s,#s", 2, None),
+        ("##,##", 2, None),
         ("#a remark", 0, 1),
         ('"",""', 0, 2),
         (",", 0, 1),
@@ -166,6 +201,7 @@ def test_another_word_may_mean_a_refusal(tmp_path, word, cell):
         "| x | root |\n|---|---|\n| 2.25 | 1.5 |\n| 1e4 | 100 |\n",
         '"x" "root"\n"1" 2.25 1.5\n"2" 1e4 100\n',
         '"x","root"\n"2.25","1.5"\n"",""\n"1e4","100"\n',
+        "id,x,root\n1,2.25,1.5\n#2,9,4\n3,1e4,100\n",
         "x,root,\r2.25,1.5,\r1e4,100,\r",
     ],
 )
@@ -200,7 +236,6 @@ def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
         ("x,root\n4,2\n4\n", "t.csv:3: the row has 1 cell"),
         ('x,root\n4,2\n"4,2\n9,3\n', "t.csv:3: a quote is never closed"),
         ("9,4\nx,root\n4,2\n", "t.csv:1: this looks like data, but is above the header"),
-        ("id,x,root\n#1,9,4\nb,4,2\n", "t.csv:2: this starts with #"),
         ("x;root\n1.024;32\n", "ambiguous"),
         ("x,root\n4,2\n".encode("utf-16"), "UTF-16"),
     ],

@@ -85,10 +85,17 @@ def test_a_suite_file_behind_a_link(tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "ports"),
-    [("lib/k.py", ["a", "b"]), ("k.txt", ["a", "b"]), ("tool/k.py", []), ("README.md", [])],
+    [
+        ("lib/k.py", ["a", "b"]),
+        ("k.txt", ["a", "b"]),
+        ("tables/a", ["a", "b"]),
+        ("python/k.py", []),
+        ("README.md", []),
+    ],
 )
 def test_what_a_python_reference_reads(tmp_path, path, ports):
-    files = {"ref.py": "from lib import k\nopen('k.txt')  # see README.md\n", path: ""}
+    script = "#!/bin/env python\nfrom lib import k\nread('k.txt', 'tables')  # see README.md\n"
+    files = {"ref.py": script, path: ""}
     commit(two_ports(tmp_path, files, reference="ref.py"))
     assert named(write(tmp_path, {path: "1"})) == ports
 

@@ -108,3 +108,11 @@ def test_the_package_cites_no_file_that_it_lacks():
     sources = (path for path in (ROOT / "harness").rglob("*.*") if path.suffix != ".pyc")
     cite = re.compile(rb"docs/[\w-]+\.md")
     assert [path for path in sources if path.is_file() and cite.search(path.read_bytes())] == []
+
+
+def test_the_summary_of_a_workflow_step_needs_no_suffix(toy, monkeypatch):
+    run_on_host(write(toy, {"summary": "# CI"}))
+    call = "report", toy / "results.json", "--markdown", toy / "summary"
+    assert conform(*call).status == 2
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(toy / "summary"))
+    assert conform(*call).status == 0

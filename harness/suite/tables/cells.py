@@ -20,8 +20,6 @@ def _grammar(mark: str, groups: str) -> re.Pattern[str]:
 
 
 BY_DECIMAL_MARK = {".": _grammar(".", ","), ",": _grammar(",", ".")}
-SPLIT_NUMBER = re.compile(r"^[-+−]?[0-9]+(\.[0-9]{3})*,[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$")
-"""Two cells between commas that could be one number, which lacks its quotes."""
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 
@@ -65,6 +63,13 @@ def plain_columns(
 
 def is_free_text(spec: ColumnSpec) -> bool:
     return spec.type == "text" and not spec.words
+
+
+def split_number(spec: ColumnSpec) -> str:
+    """A pattern for two cells between commas that could be one number, which lacks its quotes."""
+    if spec.type == "integer":
+        return r"^[-+−]?[0-9]{1,3},[0-9]{3}$"
+    return r"^[-+−]?[0-9]+(\.[0-9]{3})*,[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
 
 
 def could_be(text: str, spec: ColumnSpec) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from harness.model.spec import TableSpec
-from harness.suite.tables.cells import SPLIT_NUMBER, Cell, could_be, is_free_text, plain_columns
+from harness.suite.tables.cells import Cell, could_be, is_free_text, plain_columns, split_number
 from harness.suite.tables.header import (
     COMMENT,
     HASHES,
@@ -147,12 +147,13 @@ def _check_long_rows(body: list[Row], header: Header) -> None:
 
 def _may_hold_a_split_number(row: Row, header: Header) -> bool:
     """Under `value,note`, the row `1,5,` may be one and a half with no note."""
-    numeric = (at for name, at in header.positions.items() if header.columns[name].is_numeric)
-    pairs = (header.separator.join(row.cells[at : at + 2]) for at in numeric)
-    name, last = list(header.positions.items())[-1]
-    return any(map(SPLIT_NUMBER.match, pairs)) and could_be(
-        row.cells[last + 1], header.columns[name]
+    splits = (
+        re.match(split_number(header.columns[name]), header.separator.join(row.cells[at : at + 2]))
+        for name, at in header.positions.items()
+        if header.columns[name].is_numeric
     )
+    name, last = list(header.positions.items())[-1]
+    return any(splits) and could_be(row.cells[last + 1], header.columns[name])
 
 
 def _check_short_rows(body: list[Row], header: Header) -> None:

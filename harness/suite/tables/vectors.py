@@ -9,7 +9,7 @@ import polars as pl
 
 from harness.model import Case, Problem
 from harness.model.rows import LINE, MAX_ROWS, REFUSED, column, make_batch
-from harness.suite.tables.cells import SPLIT_NUMBER
+from harness.suite.tables.cells import is_free_text, split_number
 from harness.suite.tables.header import RULE, heading_key
 from harness.suite.tables.layout import Layout, find_layout, is_comment, open_text, split_row
 from harness.suite.tables.vector_cells import CellReader
@@ -73,10 +73,14 @@ def read_cells(path: Path, layout: Layout) -> Iterator[pl.DataFrame]:
 
 
 def _refuse_doubtful_comments(text: str, first: int, layout: Layout) -> None:
-    """`#ff0000` may well be a cell, where `#1.5` is no number and `#name` heads its column."""
+    """Where the first column is one of text, `#ff0000` may well be a cell."""
     names = set(map(heading_key, layout.positions))
-    for found in re.finditer(r"(?m)^ *#([^#\s][\w-]*).*", text) if "#" in text else ():
-        if heading_key(found[1]) not in names and layout.fits(found[0]):
+    starts_with_text = any(
+        at == 0 and is_free_text(layout.specs[name]) for name, at in layout.positions.items()
+    )
+    for found in re.finditer(r"(?m)^ *#+([^#\s].*)", text) if starts_with_text else ():
+        is_header = names <= set(map(heading_key, split_row(found[1], layout.separator) or ()))
+        if layout.fits(found[0]) and not is_header:
             hint = "If it is a comment, put a space after the #. If not, quote its first cell."
             line = first + text.count("\n", 0, found.start())
             raise DataError("this starts with #, and may be a comment or a row", hint, line)
@@ -147,9 +151,13 @@ def _named(rows: pl.DataFrame, problem: Problem, layout: Layout) -> pl.DataFrame
 def _is_split(layout: Layout) -> pl.Expr:
     """Under `x,y,note`, the row `1,5,2,` may be one and a half, two, and no note."""
     cells, last = pl.col(_CELLS), max(layout.positions.values())
-    numeric = [at for name, at in layout.positions.items() if layout.specs[name].is_numeric]
-    pairs = (cells.list.slice(at, 2).list.join(layout.separator) for at in numeric)
-    may_be_split = pl.any_horizontal(False, *(p.str.contains(SPLIT_NUMBER.pattern) for p in pairs))
+    specs = {at: layout.specs[name] for name, at in layout.positions.items()}
+    numeric = {at: spec for at, spec in specs.items() if spec.is_numeric}
+    splits = (
+        cells.list.slice(at, 2).list.join(layout.separator).str.contains(split_number(spec))
+        for at, spec in numeric.items()
+    )
+    may_be_split = pl.any_horizontal(False, *splits)
     spare = cells.list.get(last + 1, null_on_oob=True)
     may_have_moved = spare.str.contains("^[-+−]?[0-9]" if last in numeric else ".")
     return (pl.col(_WIDTH) > layout.width) & may_be_split & may_have_moved
