@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.suite.loader import load_suite
 from harness.suite.tree import REPORTS
-from harness.suite.usage import is_part_of
+from harness.suite.usage import Usage
 from harness.support.errors import ConformError, UsageError
 from harness.support.files import display_path, is_stream
 from harness.workflows.merge import read_results
@@ -39,13 +39,13 @@ def _why_protected(flag: str, path: Path, inputs: list[Path], suite: Path | None
     # A glob after the option gives its first match to the option, and the rest to the command.
     if _is_ours("--json", path) and (flag != "--json" or _is_a_part(path, inputs)):
         return "the results of a run"
-    if not _is_ours(flag, path) and _is_in_suite(path, suite):
+    if _is_ours(flag, path):
+        return None
+    if _is_in_suite(path, suite):
         return "a file of the suite"
     # As in `diff --json old.py new.py`, where the option was taken for a switch.
-    is_for_it = path.suffix.lower() == _SUFFIXES[flag] or str(path) == os.getenv(
-        "GITHUB_STEP_SUMMARY"
-    )
-    if not (is_for_it or _is_ours(flag, path)) and path.stat().st_size:
+    is_summary = str(path) == os.getenv("GITHUB_STEP_SUMMARY")
+    if path.suffix.lower() != _SUFFIXES[flag] and not is_summary and path.stat().st_size:
         return f"not a {_SUFFIXES[flag]} file"
     return None
 
@@ -64,7 +64,7 @@ def _is_in_suite(path: Path, given: Path | None) -> bool:
     except ConformError:
         return False
     spellings = (path.resolve(), path.parent.resolve() / path.name)
-    return any(is_part_of(suite, spelling) for spelling in spellings)
+    return any(map(Usage(suite).includes, spellings))
 
 
 def _is_ours(flag: str, path: Path) -> bool:

@@ -10,7 +10,7 @@ import watchfiles
 from harness.cli.process import complain
 from harness.report.terminal import Terminal
 from harness.suite.loader import load_suite
-from harness.suite.usage import ports_using, watched_folders
+from harness.suite.usage import Usage, watched_folders
 from harness.support.errors import ConformError
 
 
@@ -58,4 +58,5 @@ def _matter(root: Path, data: Path | None, paths: list[Path]) -> bool:
         suite = load_suite(root)
     except ConformError:
         return True
-    return bool(suite.broken) or any(ports_using(suite, path) != set() for path in paths)
+    usage = Usage(suite)
+    return bool(suite.broken) or any(usage.ports(path) != set() for path in paths)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -97,6 +97,13 @@ def compare_lines(expected: Line | None, actual: Line | None, outputs: Outputs) 
         agrees &= expectation.matches(value)
         digits.append(expectation.digits(value))
     return Agreement(agrees, min((each for each in digits if each is not None), default=None))
+
+
+def differing_lines(one: dict[Key, Line], two: dict[Key, Line], outputs: Outputs) -> Iterator[Line]:
+    """As the first has them, where it has them."""
+    for key, line in (two | one).items():
+        if not compare_lines(one.get(key), two.get(key), outputs).agrees:
+            yield line
 
 
 def _clearly_close(wanted: str, given: str, relative: float, absolute: float) -> float | None:

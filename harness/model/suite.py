@@ -44,6 +44,12 @@ class Case:
     """For a table of vectors that has no header."""
 
     @property
+    def paths(self) -> list[Path]:
+        """Of its data, and of its stored output if it has one."""
+        output = self.transcript.path if self.transcript else None
+        return [self.input.path, output] if output else [self.input.path]
+
+    @property
     def parts(self) -> Sequence["Case"]:
         """What is run for it."""
         return self.batches() if self.batches else [self]

@@ -17,7 +17,7 @@ from harness.model import (
     Transcript,
     UnreadableError,
 )
-from harness.model.lines import add_order, compare_lines, label, read_lines
+from harness.model.lines import add_order, differing_lines, label, read_lines
 from harness.model.numbers import read_number
 from harness.oracle.interface import Answer, expectations, passes, with_point
 from harness.support.errors import DataError, EngineError, SuiteError
@@ -178,11 +178,7 @@ def _disagreement(problem: Problem, answered: Case, other: Case) -> str | None:
     if answered.transcript and other.transcript:
         one, two = read_lines(answered.transcript.text), read_lines(other.transcript.text)
         add_order([one, two], problem.output)
-        changed = (
-            line
-            for key, line in (two | one).items()
-            if not compare_lines(one.get(key), two.get(key), problem.output).agrees
-        )
+        changed = differing_lines(one, two, problem.output)
         return next((f"{label(line, one)} of {answered.name}" for line in changed), None)
     answer = {each.name: each.expected for each in other.expected}
     return next(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from harness.model import Suite
-from harness.suite.usage import ports_using
+from harness.suite.usage import Usage
 from harness.support.git import GitError, git
 
 
@@ -14,9 +14,9 @@ def affected_ports(suite: Suite, since: str) -> tuple[list[str], str]:
         paths = _changed_paths(suite.root, since)
     except GitError as reason:
         return suite.port_names, f"every port, because {reason}"
-    affected: set[str] = set()
+    usage, affected = Usage(suite), set[str]()
     for path in paths:
-        if (ports := ports_using(suite, path)) is None:
+        if (ports := usage.ports(path)) is None:
             return (
                 suite.port_names,
                 f"every port, because {os.path.relpath(path, suite.root)} changed",

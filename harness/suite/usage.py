@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness.model import Problem, Suite, Target
+from harness.model import Suite, Target
 from harness.suite.loader import DATA, PORTS, PROBLEMS, SUITE_FILE
 from harness.suite.toolchains import NOTES
 
@@ -20,61 +20,72 @@ def watched_folders(root: Path) -> list[Path]:
     )
 
 
-def is_part_of(suite: Suite, path: Path) -> bool:
-    folders = () if (suite.root / SUITE_FILE).exists() else (PROBLEMS, DATA, PORTS, "schemas")
-    if any(path.is_relative_to((suite.root / name).resolve()) for name in folders):
-        return True
-    if any(
-        _defines(problem, path) or path == problem.readme for problem in suite.problems.values()
-    ):
-        return True
-    return any(path in port.paths or path == port.file for port in suite.ports.values())
+class Usage:
+    """A change may touch thousands of files, so what does not depend on them is worked out once."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._suite, problems = suite, suite.problems.values()
+        files = [problem.file for problem in problems]
+        files += [path for p in problems for case in p.cases.values() for path in case.paths]
+        self._defining = {s for file in files if file.is_absolute() for s in (file, file.resolve())}
+        # A submodule or a link changes as a whole, and with it all that lies below.
+        self._above = {folder for file in self._defining for folder in file.parents}
+        scripts = (p.reference for p in problems if isinstance(p.reference, Path))
+        self._names = {script: _names_in(script) for script in scripts}
+        self._globs = {name: _globs(port) for name, port in suite.ports.items()}
+
+    def includes(self, path: Path) -> bool:
+        suite = self._suite
+        folders = () if (suite.root / SUITE_FILE).exists() else (PROBLEMS, DATA, PORTS, "schemas")
+        if any(path.is_relative_to((suite.root / name).resolve()) for name in folders):
+            return True
+        if self._defines_a_problem(path) or any(path == p.readme for p in suite.problems.values()):
+            return True
+        return any(path in port.paths or path == port.file for port in suite.ports.values())
+
+    def ports(self, path: Path) -> set[str] | None:
+        """None stands for all."""
+        suite, suite_file = self._suite, self._suite.root / SUITE_FILE
+        if path in (suite_file, suite_file.resolve()) or self._defines_a_problem(path):
+            return None
+        users = {name for name, port in suite.ports.items() if _uses(port, self._globs[name], path)}
+        inside = path.relative_to(suite.root).parts if path.is_relative_to(suite.root) else ()
+        if (by_folder := _by_folder(suite, inside, path)) is None:
+            return None
+        users |= by_folder
+        return None if any(p.reference in users for p in suite.problems.values()) else users
+
+    def _defines_a_problem(self, path: Path) -> bool:
+        if any(_may_read(script, names, path) for script, names in self._names.items()):
+            return True
+        return path in self._above or not self._defining.isdisjoint((path, *path.parents))
 
 
-def ports_using(suite: Suite, path: Path) -> set[str] | None:
-    """None stands for all."""
-    if path == (suite.root / SUITE_FILE).resolve():
-        return None
-    if any(_defines(problem, path) for problem in suite.problems.values()):
-        return None
-    users = {name for name, port in suite.ports.items() if _uses(port, path)}
-    inside = path.relative_to(suite.root).parts if path.is_relative_to(suite.root) else ()
-    if (by_folder := _by_folder(suite, inside, path)) is None:
-        return None
-    users |= by_folder
-    return None if any(p.reference in users for p in suite.problems.values()) else users
+def _names_in(script: Path) -> set[str]:
+    text = script.read_text("utf-8", "replace")
+    quoted = {part for each in _QUOTED.findall(text) for part in each.split("/")}
+    return quoted.union(_IMPORTED.findall(text))
 
 
-def _defines(problem: Problem, path: Path) -> bool:
-    if isinstance(script := problem.reference, Path) and _may_read(script, path):
-        return True
-    cases = problem.cases.values()
-    files = [problem.file, *(case.input.path for case in cases)]
-    files += [case.transcript.path for case in cases if case.transcript and case.transcript.path]
-    spellings = (each for file in files if file.is_absolute() for each in (file, file.resolve()))
-    # A submodule or a link changes as a whole, and with it all that lies below.
-    return any(path.is_relative_to(own) or own.is_relative_to(path) for own in spellings)
-
-
-def _may_read(script: Path, path: Path) -> bool:
+def _may_read(script: Path, names: set[str], path: Path) -> bool:
     """A script may import what lies beside it, and a package, a folder or a file that it names."""
     if path.suffix == ".py" and path.parent == script.parent:
         return True
-    text = script.read_text("utf-8", "replace")
-    named = {part for quoted in _QUOTED.findall(text) for part in quoted.split("/")}
-    named.update(_IMPORTED.findall(text))
     is_below = path.is_relative_to(script.parent)
-    return not named.isdisjoint(path.relative_to(script.parent).parts if is_below else [path.name])
+    return not names.isdisjoint(path.relative_to(script.parent).parts if is_below else [path.name])
 
 
-def _uses(port: Target, path: Path) -> bool:
+def _globs(port: Target) -> list[str]:
+    globs = [str(own) for own in port.paths if re.search(r"[*?[]", str(own))]
+    return globs + [pattern.replace("**/", "") for pattern in globs]
+
+
+def _uses(port: Target, globs: list[str], path: Path) -> bool:
     """A file that is gone can only be matched by its folders and the globs, and loosely."""
     if path in port.paths or path == port.file:
         return True
     if path.exists():
         return path.is_dir() and any(own.is_relative_to(path) for own in port.paths)
-    globs = [str(own) for own in port.paths if re.search(r"[*?[]", str(own))]
-    globs += [pattern.replace("**/", "") for pattern in globs]
     return any(
         step in port.paths or any(fnmatchcase(str(step), pattern) for pattern in globs)
         for step in (path, *path.parents)
@@ -87,8 +98,6 @@ def _by_folder(suite: Suite, parts: tuple[str, ...], path: Path) -> set[str] | N
 
     one_file = (suite.root / SUITE_FILE).exists()
     match parts:
-        case ("conform.yaml",):
-            return None
         case ("implementations", port, *rest) if rest and (
             not one_file or (suite.root / PORTS / port / "port.yaml").exists()
         ):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness.model import Case, Job, Outcome, Problem, Suite
+from harness.model import Case, Job, Outcome, Problem, Progress, Suite
 from harness.oracle.interface import Oracle
 from harness.oracle.port import PortOracle
 from harness.oracle.reference import reference_of
@@ -67,7 +67,11 @@ def completed(
     suite: Suite, problem: Problem, cases: Sequence[Case], runner: Runner
 ) -> dict[Case, list[Case]]:
     """The parts of each case, with stored values where it has them and the oracle's elsewhere."""
-    wanting = [part for case in cases if _lacks(problem, case, runner) for part in case.parts]
+    wanting: list[Case] = []
+    for case in cases:
+        if lacks_answers(problem, case):
+            _tell_of_missing_columns(problem, case, runner.progress)
+            wanting += case.parts
     oracle = oracle_for(suite, problem, runner) if wanting else None
     if oracle is None:
         return {case: list(case.parts) for case in cases}
@@ -82,21 +86,28 @@ def completed(
     }
 
 
-def _lacks(problem: Problem, case: Case, runner: Runner) -> bool:
-    first = case.parts[0]
-    if first.rows is None:
+def lacks_answers(problem: Problem, case: Case) -> bool:
+    if case.parts[0].rows is None:
         return not (case.expected or case.fails or case.transcript)
-    from harness.model.rows import lacking
+    return bool(_missing_columns(problem, case))
 
-    if (missing := lacking(problem, first.rows())) and not problem.reference:
-        message = f"{display_path(case.input.path)}:1: the column '{missing[0]}' is missing"
-        raise DataError(message, f"Add it. {NEEDS_A_REFERENCE}")
-    if missing:  # it may hold them under another heading
+
+def _missing_columns(problem: Problem, case: Case) -> list[str]:
+    if (rows := case.parts[0].rows) is None:
+        return []
+    from harness.model.rows import lacking  # polars is slow to import
+
+    return lacking(problem, rows())
+
+
+def _tell_of_missing_columns(problem: Problem, case: Case, progress: Progress) -> None:
+    """The table may hold those answers under another heading."""
+    if missing := _missing_columns(problem, case):
         file = display_path(case.input.path)
-        runner.progress.notice(
-            f"{file} has no column {listing(missing)}, so the reference answers."
-        )
-    return bool(missing)
+        if not problem.reference:
+            message = f"{file}:1: the column '{missing[0]}' is missing"
+            raise DataError(message, f"Add it. {NEEDS_A_REFERENCE}")
+        progress.notice(f"{file} has no column {listing(missing)}, so the reference answers.")
 
 
 def filled(problem: Problem, part: Case, answer: Case) -> Case:

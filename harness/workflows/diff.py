@@ -24,7 +24,7 @@ from harness.model import (
     Transcript,
 )
 from harness.model.comparison import MAX_DIFFERENCES
-from harness.model.lines import compare_lines, read_lines
+from harness.model.lines import differing_lines, read_lines
 from harness.model.results import least_digits
 from harness.oracle.port import PortOracle
 from harness.plan.jobs import Plan
@@ -173,9 +173,8 @@ class Differ:
         for job, again in self._runner.outcomes([Job(target, problem, part) for target in targets]):
             if changed := _changed(job, outcomes[job.target], again, self._ignore):
                 self._found.unsteady[job.target.name] = changed[:20]
-                self._found.ignore = self._found.ignore or _pattern_for(
-                    changed, outcomes[job.target]
-                )
+                if not (part.rows or self._found.ignore):
+                    self._found.ignore = _pattern_for(changed, outcomes[job.target])
 
     def _diagnose(self) -> None:
         for (target, problem), evidence in self._evidence.items():
@@ -222,12 +221,7 @@ def _changed(
         twice = {job.target: first, replace(job.target, name="again"): second}
         return [each.where for each in group_rows(job.problem, job.case, twice)[0].differences]
     one, two = read_lines(first.stdout, ignore), read_lines(second.stdout, ignore)
-    outputs = outputs_of(job.problem, job.case)
-    return [
-        line.text
-        for key, line in (two | one).items()
-        if not compare_lines(one.get(key), two.get(key), outputs).agrees
-    ]
+    return [line.text for line in differing_lines(one, two, outputs_of(job.problem, job.case))]
 
 
 def _pattern_for(changed: list[str], outcome: Outcome) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.model import Case, Expectation, Items, Number, Problem, Suite
-from harness.model.lines import add_order, compare_lines, label, read_lines
+from harness.model.lines import add_order, differing_lines, label, read_lines
 from harness.model.spec import ProblemSpec, SuiteSpec
 from harness.oracle.interface import Oracle
 from harness.suite.document import Document, Keys
@@ -122,11 +122,7 @@ def _update_transcript(update: Update, case: Case, text: str) -> None:
     if case.transcript and case.transcript.path:
         path, stored = case.transcript.path, read_lines(case.transcript.text)
         add_order([stored, fresh], problem.output)
-        changed = [
-            line
-            for key, line in (fresh | stored).items()
-            if not compare_lines(stored.get(key), fresh.get(key), problem.output).agrees
-        ]
+        changed = list(differing_lines(stored, fresh, problem.output))
         update.differences += [
             f"{case.name}: {label(line, stored)} differs from the reference's" for line in changed
         ]
@@ -184,8 +180,7 @@ def refuse_shared_files(suite: Suite, update: Update) -> None:
     every = [
         (problem, case) for problem in suite.problems.values() for case in problem.cases.values()
     ]
-    read = [case.input.path for _, case in every]
-    read += [c.transcript.path for _, c in every if c.transcript and c.transcript.path]
+    read = (path for _, case in every for path in case.paths)
     readers = Counter(map(Path.resolve, read)) if update.transcripts else Counter()
     for path in update.transcripts:
         if readers[path.resolve()] > 1:

@@ -115,6 +115,11 @@ def test_a_tool_may_repeat_a_refusal_in_its_status(tmp_path):
     assert run_on_host(vectors(tmp_path, SQUARES + "-1,error\n", program)).status == 0
 
 
+@pytest.mark.parametrize("table", [SQUARES, SQUARES + "-1,error\n"])
+def test_a_status_that_always_fails_is_a_failure(tmp_path, table):
+    assert run_on_host(vectors(tmp_path, table, ROOT_AWK + "\nEND { exit 1 }")).status == 1
+
+
 def test_a_refusal_does_not_excuse_a_status_that_another_row_causes(tmp_path):
     program = ROOT_AWK + "\n$1 < 0 || $1 == 9 { bad = 1 } END { exit bad }"
     done = run_on_host(vectors(tmp_path, "x,root\n-1,error\n4,2\n9,3\n16,4\n", program))

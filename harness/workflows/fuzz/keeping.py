@@ -6,6 +6,7 @@ from typing import Any
 
 from harness.model import Case, Problem
 from harness.support.files import write_whole
+from harness.workflows.answers import lacks_answers
 from harness.workflows.expect import digits_stored, rewritten, spelling
 
 SAVED_UNDER = ".conform/fuzz"
@@ -48,15 +49,8 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
 
 def stores_answers(problem: Problem) -> bool:
     """Whether `conform run` can check it, which a case with no answer would put an end to."""
-    for case in problem.cases.values():
-        if case.batches:
-            from harness.model.rows import lacking, rows_of  # polars is slow to import
-
-            if lacking(problem, rows_of(case.parts[0])):
-                return False
-        elif not (case.expected or case.transcript or case.fails):
-            return False
-    return bool(problem.cases)
+    cases = problem.cases.values()
+    return bool(cases) and not any(lacks_answers(problem, case) for case in cases)
 
 
 def _suffix(case: Case) -> str:
