@@ -1,7 +1,7 @@
 """What is run: a toolchain, sources and commands."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +79,8 @@ class Target:
     """By `problem/case`: the lines that must still fail, and why."""
     excuses_all: bool = False
     """Its known failures cover every case with an answer, and so excuse nothing."""
+    litter: Callable[[], tuple[str, ...]] = tuple
+    """Reads the globs of the files that its toolchain drops by itself."""
 
     @property
     def title(self) -> str:

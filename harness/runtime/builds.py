@@ -65,6 +65,8 @@ class Builds:
             run,
             self._settings,
             job.case.input.digest,
+            job.case.ignored_files,
+            None if job.case.ignored_files is None else self.target.litter(),
         )
 
     def _key(self, *parts: object) -> str | None:

@@ -19,7 +19,7 @@ from harness.model import Input, Outcome, Stage, Target
 from harness.runtime.interface import CannotRunError, Command
 from harness.support.cache import Blob
 from harness.support.files import digest
-from harness.support.text import tail
+from harness.support.text import decode, tail
 
 _SHELL_WORDS = {"cd", "exec", "exit", "export", "set", "ulimit", "for", "if", "while", "trap"}
 
@@ -82,7 +82,7 @@ class HostSandbox:
         command = ["tar", "-cf", "-", "tmp"]
         return Blob.of(subprocess.run(command, cwd=self._root, capture_output=True).stdout)
 
-    def deliver(self, given: Input) -> str | None:
+    def deliver(self, given: Input) -> bytes | None:
         data = Path(self.tmp, given.name)
         with suppress(OSError):
             shutil.rmtree(data) if data.is_dir() else data.unlink(missing_ok=True)
@@ -92,10 +92,10 @@ class HostSandbox:
             else:
                 data.mkdir()
                 subprocess.run(["tar", "-xf", "-"], cwd=data, input=given.read(), check=True)
-            return digest(sorted(traces.items()))
+            return digest(sorted(traces.items())).encode()
         return None
 
-    def execute_all(self, runs: Sequence[tuple[Input, Command]], traces: str) -> list[Outcome]:
+    def execute_all(self, runs: Sequence[tuple[Input, Command]], traces: bytes) -> list[Outcome]:
         return []  # here, one at a time costs no more
 
     def has_daemons(self) -> bool:
@@ -113,7 +113,7 @@ class HostSandbox:
     def _why_unusable(self, version: Outcome | None) -> str | None:
         spec = self._spec
         if version:
-            if missing := re.search(r"(\S+): (command )?not found", version.stderr):
+            if missing := re.search(r"(\S+): (command )?not found", decode(version.stderr)):
                 return f"{missing[1]} is not installed"
             if not version.succeeded:
                 return f"`{spec.version}` fails here"
@@ -129,7 +129,8 @@ class HostSandbox:
         if spec.host_check:
             checked = self.execute(Command(spec.host_check, Stage.TOOLCHAIN, 60, spec.env))
             if not checked.succeeded:
-                return tail(checked.stdout + checked.stderr, 1) or f"`{spec.host_check}` fails here"
+                said = tail(decode(checked.stdout + checked.stderr), 1)
+                return said or f"`{spec.host_check}` fails here"
         return None
 
     def execute(self, command: Command) -> Outcome:
@@ -212,10 +213,9 @@ def _signal(leader: subprocess.Popen[bytes], number: int) -> None:
         os.killpg(leader.pid, number)
 
 
-def _read(output: IO[bytes], command: Command) -> str:
-    return os.pread(
-        output.fileno(), min(command.output_limit, os.fstat(output.fileno()).st_size), 0
-    ).decode("utf-8-sig", "backslashreplace")
+def _read(output: IO[bytes], command: Command) -> bytes:
+    size = min(command.output_limit, os.fstat(output.fileno()).st_size)
+    return os.pread(output.fileno(), size, 0)
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -15,7 +15,6 @@ class Options:
     """Overrides every port's own."""
     reuse: bool = True
     """Whether stored outcomes may stand in for running."""
-    output_limit: int = OUTPUT_LIMIT
     max_faults: int = 1000
     """How many rows of a batch may crash before the rest is given up."""
 
@@ -63,11 +62,11 @@ class Sandbox(Protocol):
     def execute(self, command: Command) -> Outcome:
         """Kills what the command leaves running, unless it is a set-up."""
 
-    def deliver(self, given: Input) -> str | None:
+    def deliver(self, given: Input) -> bytes | None:
         """Puts the input in `tmp`, and describes all else that a case could have changed."""
 
     def execute_all(
-        self, runs: Sequence[tuple[Input, Command]], traces: str
+        self, runs: Sequence[tuple[Input, Command]], traces: bytes
     ) -> list[Outcome] | None:
         """Delivers and executes as many of the first as it can at once, which may be none.
 

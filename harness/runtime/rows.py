@@ -1,12 +1,13 @@
 """Runs many rows in one process, and pins a crash, a hang or a missing line to its row."""
 
+import codecs
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from harness.model import Ending, Input, Outcome
 from harness.model.outcome import REFUSAL
-from harness.support.text import count, tail
+from harness.support.text import count, decode, tail
 
 # Past any of these, or a limit on all faults, the rest of a table is not run, and fails.
 MAX_HANGS = 10
@@ -32,9 +33,9 @@ def run_rows(given: Input, separator: str | None, run: Run, max_faults: int) -> 
     return replace(whole, code=0, stdout=lines, row_faults=faults)
 
 
-def _faults_behind_refusals(given: Input, lines: str, run: Run, most: int) -> dict[int, Outcome]:
+def _faults_behind_refusals(given: Input, lines: bytes, run: Run, most: int) -> dict[int, Outcome]:
     """A failing status is put down to the refused rows only if it goes away with them."""
-    rows, printed = given.read().split(b"\n"), lines.split("\n")[:-1]
+    rows, printed = given.read().split(b"\n"), decode(lines).split("\n")[:-1]
     kept = [index for index, line in enumerate(printed) if not re.match(REFUSAL, line)]
     if not 0 < len(kept) < given.rows:
         return {}
@@ -43,18 +44,21 @@ def _faults_behind_refusals(given: Input, lines: str, run: Run, most: int) -> di
     return {kept[index]: fault for index, fault in again.row_faults.items()}
 
 
-def _answers(outcome: Outcome, rows: int) -> str | None:
+def _answers(outcome: Outcome, rows: int) -> bytes | None:
     """What was printed, if it is a line for each row."""
     # A tool that refuses a row may say so again in its status.
-    owned_up = outcome.refused and re.search(REFUSAL, outcome.stdout, re.MULTILINE)
-    if not (outcome.succeeded or owned_up) or not outcome.stdout:
+    owned_up = outcome.refused and re.search(REFUSAL, decode(outcome.stdout), re.MULTILINE)
+    # The lines of several runs may be joined, which would leave a byte order mark inside a row.
+    lines = outcome.stdout.removeprefix(codecs.BOM_UTF8)
+    if not (outcome.succeeded or owned_up) or not lines:
         return None
-    text = outcome.stdout if outcome.stdout.endswith("\n") else outcome.stdout + "\n"
-    spare = text.count("\n") - rows
+    if not lines.endswith(b"\n"):
+        lines += b"\n"
+    spare = lines.count(b"\n") - rows
     if spare == 0:
-        return text
-    blank_end = spare > 0 and text.endswith("\n" * (spare + 1))
-    return text[:-spare] if blank_end else None
+        return lines
+    blank_end = spare > 0 and lines.endswith(b"\n" * (spare + 1))
+    return lines[:-spare] if blank_end else None
 
 
 class _Search:
@@ -66,7 +70,7 @@ class _Search:
         """Whether the program has been seen to lose lines when it fails."""
         self._is_slow = False
         self._rows = given.read().split(b"\n")[:-1]
-        self._printed: list[str] = []
+        self._printed: list[bytes] = []
         self._faults: dict[int, Outcome] = {}
         self._done, self._hangs, self._seconds = 0, 0, 0.0
 
@@ -74,12 +78,12 @@ class _Search:
         self._narrow(len(self._rows), failure)
         size = 0
         while self._done < len(self._rows) and not self._is_hopeless():
-            size = size or max(
-                1, self._done // max(1, len(self._faults)) // 2
-            )  # half the way to the next
+            if not size:  # after a fault, go half the way to where the next is likely
+                rows_between_faults = self._done // max(1, len(self._faults))
+                size = max(1, rows_between_faults // 2)
             size = size * 4 if self._take(min(size, len(self._rows) - self._done)) else 0
         rest = len(self._rows) - self._done
-        stdout = "".join(self._printed) + "\n" * rest
+        stdout = b"".join(self._printed) + b"\n" * rest
         return Outcome(
             stdout=stdout, seconds=self._seconds, row_faults=self._faults, rows_not_run=rest
         )
@@ -106,11 +110,11 @@ class _Search:
         start, end = self._done, self._done + size
         if size == 1:
             self._pin(start, failure)
-            self._printed.append("\n")
+            self._printed.append(b"\n")
             self._done += 1
             return False
         # It may have got as far as it printed; unless it buffers, the next row is the one.
-        printed = 0 if failure.succeeded else failure.stdout.count("\n")
+        printed = 0 if failure.succeeded else failure.stdout.count(b"\n")
         if 0 < printed < size and not self._take(printed):
             return False
         if not (failure.succeeded or self._buffers or self._take(1)):
@@ -143,9 +147,8 @@ class _Search:
     def _pin(self, index: int, failure: Outcome) -> None:
         self._hangs += failure.ending is Ending.TIMED_OUT
         failure = _described(failure, 1)
-        self._faults[index] = replace(
-            failure, stdout=tail(failure.stdout, 5), stderr=tail(failure.stderr, 12)
-        )
+        stdout, stderr = tail(decode(failure.stdout), 5), tail(decode(failure.stderr), 12)
+        self._faults[index] = replace(failure, stdout=stdout.encode(), stderr=stderr.encode())
 
     def _is_hopeless(self) -> bool:
         if len(self._faults) == self._done:
@@ -160,7 +163,8 @@ class _Search:
 def _described(failure: Outcome, rows: int) -> Outcome:
     if failure.detail or not failure.succeeded:
         return failure
-    lines = len(failure.stdout.removesuffix("\n").split("\n")) if failure.stdout else 0
+    printed = decode(failure.stdout)
+    lines = printed.removesuffix("\n").count("\n") + 1 if printed else 0
     what = count(lines, "line") if lines else "no line"
     return replace(
         failure, detail=f"printed {what} for {'it' if rows == 1 else count(rows, 'row')}"

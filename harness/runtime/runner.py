@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 
 from harness.model import Input, Job, Outcome, Progress, Target
@@ -14,11 +13,11 @@ from harness.runtime.scheduler import Scheduler, Timings
 from harness.runtime.session import Session
 from harness.support.cache import Cache
 from harness.support.errors import NoEngineError
-from harness.support.files import spool
 from harness.support.system import in_background
 
 RUNTIMES = ("docker", "host", "auto")
 IDLE_SESSIONS = 3
+_Run = tuple[Target, Input, tuple[str, ...] | None]
 
 
 class Runner:
@@ -30,7 +29,7 @@ class Runner:
         self._idle: list[Session] = []
         self._warming: dict[Target, Callable[[], Session]] = {}
         self._lock = threading.Lock()
-        self._remembered: dict[tuple[Target, Input], tuple[Callable[[], bytes], Outcome]] = {}
+        self._remembered: dict[_Run, Callable[[], Outcome]] = {}
 
     def prepare(self, targets: Iterable[Target]) -> None:
         new = [target for target in dict.fromkeys(targets) if target not in self._builds]
@@ -93,9 +92,8 @@ class Runner:
         self.prepare(job.target for job in jobs)
         fresh = []
         for job in jobs:
-            if stdout_and_rest := self._remembered.pop((job.target, job.case.input), None):
-                stdout, outcome = stdout_and_rest
-                yield job, replace(outcome, stdout=stdout().decode())
+            if remembered := self._remembered.pop(_run_of(job), None):
+                yield job, remembered()
             else:
                 fresh.append(job)
         # A build on the host may hold the path of its folder, so it cannot serve a second session.
@@ -106,12 +104,15 @@ class Runner:
 
     def remember(self, job: Job, outcome: Outcome) -> None:
         """It stands in for the next run of that target on that input."""
-        stdout = spool(outcome.stdout.encode())
-        self._remembered[job.target, job.case.input] = stdout, replace(outcome, stdout="")
+        self._remembered[_run_of(job)] = outcome.spooled()
 
     def close(self) -> None:
         self.runtime.close()
         self.cache.trim()
+
+
+def _run_of(job: Job) -> _Run:
+    return job.target, job.case.input, job.case.ignored_files
 
 
 def _open_runtime(kind: str, options: Options, progress: Progress) -> Runtime:

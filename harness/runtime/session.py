@@ -14,7 +14,7 @@ from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
 from harness.runtime.rows import run_rows
 from harness.support.cache import Blob, Cache
 from harness.support.files import pack
-from harness.support.text import tail
+from harness.support.text import decode, tail
 
 OUTPUT_FOR_A_ROW = 256
 _CARGO_PROGRESS = re.compile(r"^ +(Compiling|Finished|Locking|Adding) .*\n", re.MULTILINE)
@@ -32,7 +32,7 @@ class Session:
     ) -> None:
         self.sandbox, self._builds, self.target = sandbox, builds, builds.target
         self._cache, self._options, self._progress = cache, options, progress
-        self._pristine: tuple[str, str] | None = None
+        self._pristine: tuple[str, bytes] | None = None
         """What is installed, and how the sandbox looks until a case leaves a trace."""
         self._is_tidy = True
         """No case has left a trace yet."""
@@ -66,7 +66,7 @@ class Session:
             if not given.rows:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
-                return Outcome(stdout="\n" * given.rows, rows_not_run=given.rows)
+                return Outcome(stdout=b"\n" * given.rows, rows_not_run=given.rows)
             outcome = run_rows(
                 given,
                 self.target.spec.separator,
@@ -151,7 +151,7 @@ class Session:
         self.sandbox.check_toolchain(asked)
         self._builds.version = asked.first_line() if asked and asked.succeeded else ""
         if asked and not asked.succeeded:
-            said = tail(asked.stderr, 1) or asked.detail or f"status {asked.code}"
+            said = tail(decode(asked.stderr), 1) or asked.detail or f"status {asked.code}"
             self._progress.notice(f"{self.target.name}: `version` failed: {said}")
         elif key := self._builds.version_key():
             self._cache.put_json(key, self._builds.version)
@@ -190,7 +190,7 @@ class Session:
         built = self.sandbox.execute(self._command(command, Stage.BUILD))
         self._progress.activity(name, None)
         _require(built, Stage.BUILD)
-        if warnings := _CARGO_PROGRESS.sub("", built.stderr).strip():
+        if warnings := _CARGO_PROGRESS.sub("", decode(built.stderr)).strip():
             quoted = tail(warnings, 8).replace("\n", "\n  │ ")
             self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
 
@@ -198,13 +198,7 @@ class Session:
         # make builds afresh, whatever was left among the sources; but once is enough.
         afresh = stage is Stage.BUILD or not self.target.spec.build
         env = ({"MAKEFLAGS": "-B"} if afresh else {}) | self.target.spec.env
-        return Command(
-            text,
-            stage,
-            self._options.time_limit(self.target, stage),
-            env,
-            output_limit=self._options.output_limit if stage is Stage.RUN else OUTPUT_LIMIT,
-        )
+        return Command(text, stage, self._options.time_limit(self.target, stage), env)
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:

@@ -64,6 +64,7 @@ class PortLoader:
             dependency_files=toolchain.dependency_files,
             known_rows=_known_rows(document, spec, taken, vectors),
             excuses_all=set(answered or taken) <= spec.known_failures.keys(),
+            litter=toolchain.litter,
         )
 
     def _programs(

@@ -1,9 +1,9 @@
 """Decides which image a port gets: its own, another port's, or a stock toolchain."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import harness
@@ -51,6 +51,16 @@ class PortEntry:
         return cls(folder.name, Document.read(confine(path, folder.resolve())), folder)
 
 
+@cache
+def _litter_of(language: str) -> tuple[str, ...]:
+    return tuple(Document.read(STOCK / language / STOCK_FILE).validate(StockSpec).litter)
+
+
+@cache
+def _litter_of_all() -> tuple[str, ...]:
+    return tuple(sorted({glob for spec in stock_languages().values() for glob in spec.litter}))
+
+
 @dataclass(frozen=True)
 class Toolchain:
     image: Recipe | str
@@ -59,6 +69,8 @@ class Toolchain:
     stock: PortSpec | None = None
     """The bundled port, if it is a stock toolchain."""
     dependency_files: tuple[File, ...] = ()
+    litter: Callable[[], tuple[str, ...]] = _litter_of_all
+    """Unless it is a stock toolchain, it may hold any language."""
 
 
 @cache
@@ -79,7 +91,7 @@ def stock_toolchain(name: str) -> Toolchain:
     spec = entry.document.validate(PortSpec)
     lender = {f.name: PortEntry.in_folder(f) for f in folders if f.name == spec.toolchain}
     own = Toolchains(STOCK, lender, frozenset(), ()).of(entry, spec)
-    return Toolchain(own.image, stock=spec)
+    return Toolchain(own.image, stock=spec, litter=partial(_litter_of, name))
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,18 @@ from harness.support.files import cache_folder, digest, replacing, write_whole
 MAX_BYTES = 1_000_000_000
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _BLOCK = 4096
+_ONLY_SHOWN = ("cli", "report")  # this code shapes nothing that is cached
 
 
 @cache
 def harness_identity() -> str:
     """The version, and the code that shapes what is cached in case it changed within a version."""
     package = Path(harness.__file__).parent
-    layers = (package / name for name in ("model", "oracle", "runtime", "suite"))
-    code = (path for layer in layers for path in layer.rglob("*") if path.suffix in (".py", ".sh"))
+    code = [
+        path
+        for path in package.rglob("*")
+        if path.suffix in (".py", ".sh") and path.relative_to(package).parts[0] not in _ONLY_SHOWN
+    ]
     return digest(harness.__version__, *(path.read_bytes() for path in sorted(code)))
 
 

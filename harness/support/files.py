@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import IO
@@ -20,6 +21,7 @@ import platformdirs
 
 SITE_MARKER = ".conform-site"
 YEAR_2000 = 946684800  # make and zip distrust the year 1970
+SPOOL_BYTES = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +70,30 @@ def pack(files: Iterable[File], under: str = "") -> bytes:
     return buffer.getvalue()
 
 
+def matches_glob(path: str, glob: str) -> bool:
+    """Whether the glob matches the file or a folder above it, as a line of .gitignore would."""
+    names = path.split("/")
+    if glob.endswith("/"):  # it is for folders alone
+        names, glob = names[:-1], glob.rstrip("/")
+    if "/" not in glob:
+        glob = f"**/{glob}"
+    if glob.endswith("/**"):  # what is inside a folder, and not a file of the folder's name
+        glob += "/*"
+    patterns = glob.removeprefix("./").removeprefix("/").replace("[^", "[!").split("/")
+    depths = {0}  # how many names the patterns so far can have matched
+    for pattern in patterns:
+        if pattern == "**":
+            depths = set(range(min(depths), len(names) + 1))
+        else:
+            depths = {n + 1 for n in depths if n < len(names) and fnmatchcase(names[n], pattern)}
+        if not depths:
+            return False
+    return True
+
+
 def spool(content: bytes) -> Callable[[], bytes]:
     """Keeps large content on disk, for as long as the function that reads it back lives."""
-    if len(content) < 2**20:
+    if len(content) < SPOOL_BYTES:
         return lambda: content
     path = Path(spool_folder().name, uuid.uuid4().hex)
     path.write_bytes(content)

@@ -13,6 +13,11 @@ _UNPRINTABLE = re.compile(
 _WORKFLOW_COMMAND = re.compile(r"(?<=##)(?=\[)|^(\s*:)(?=:)", re.MULTILINE)
 
 
+def decode(content: bytes) -> str:
+    """What a program printed, as text for a log or a message."""
+    return content.decode("utf-8-sig", "backslashreplace")
+
+
 def printable(text: str) -> str:
     """Make a stranger's text inert in a terminal, an XML file and a CI log."""
     text = _COLOURS.sub("", text.replace("\r\n", "\n"))

@@ -1,21 +1,14 @@
 """What each job did before: an outcome to reuse, or proof that the program is flaky."""
 
+import io
 from dataclasses import replace
-from functools import cache
-
-from pydantic import TypeAdapter
 
 from harness.judge.verdict import Verdict, judge
-from harness.model import Ending, Job, Outcome, Stage, Status
+from harness.model import Job, Outcome, Stage, Status
 from harness.runtime.runner import Runner
 
 KEPT_FOR_EACH_STATUS = 4
 Judged = tuple[Verdict, Outcome]
-
-
-@cache
-def _adapter() -> TypeAdapter[list[Outcome]]:
-    return TypeAdapter(list[Outcome])
 
 
 class History:
@@ -39,7 +32,7 @@ class History:
             return latest
         by_status: dict[Status, list[Judged]] = {latest[0].result.status: [latest]}
         for earlier in self._past(job):
-            if _gist(earlier) != _gist(outcome):
+            if not earlier.same_as(outcome):
                 verdict = judge(job, earlier)
                 by_status.setdefault(verdict.result.status, []).append((verdict, earlier))
         self.keep(job, [o for group in by_status.values() for _, o in group[:KEPT_FOR_EACH_STATUS]])
@@ -47,7 +40,7 @@ class History:
 
     def keep(self, job: Job, outcomes: list[Outcome], purpose: str = "") -> None:
         if key := self._runner.key(job):
-            self._cache.put(key + purpose, [_adapter().dump_json(outcomes)])
+            self._cache.put(key + purpose, [part for each in outcomes for part in each.dump()])
 
     def kept(self, job: Job, purpose: str = "") -> list[Outcome]:
         return self._past(job, purpose) if self._reuse else []
@@ -55,11 +48,12 @@ class History:
     def _past(self, job: Job, purpose: str = "") -> list[Outcome]:
         key = self._runner.key(job)
         stored = key and self._cache.get(key + purpose)
-        return _adapter().validate_json(b"".join(stored)) if stored else []
-
-
-def _gist(outcome: Outcome) -> tuple[Ending, int, str, list[int]]:
-    return outcome.ending, outcome.code, outcome.stdout, list(outcome.row_faults)
+        if not stored:
+            return []
+        stream, outcomes = io.BytesIO(b"".join(stored)), []
+        while stream.tell() < stored.size:
+            outcomes.append(Outcome.load(stream))
+        return outcomes
 
 
 def _flaky(verdicts: list[Judged]) -> Judged:

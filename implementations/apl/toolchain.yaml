@@ -1,4 +1,5 @@
 suffixes: [.apl]
+litter: [/.apl.history]
 # Without --noSV, every start waits for a server. Without --OFF, standard input would run as APL.
 # An error is only printed, so it is looked for.
 build: |

@@ -1,4 +1,5 @@
 suffixes: [.clj]
+litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log", /.cpcache/]
 # A script does its work as it is loaded. A namespace that only defines -main has it called; that of
 # a namespace which it loads does not count.
 build: |

@@ -1,2 +1,3 @@
 suffixes: [.exs, .ex]
+litter: [/erl_crash.dump]
 run: elixir ./{source} {data}

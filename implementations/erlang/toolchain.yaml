@@ -1,4 +1,5 @@
 suffixes: [.erl, .escript]
+litter: [/erl_crash.dump]
 # A module's main/1 is called with the arguments. The build's copy gets what it lacks of that: a
 # module's name, a file of the same name, and a main/1 that calls main/0 or start/0. escript would
 # exit with 0 before an init:stop(1) took effect.

@@ -1,4 +1,5 @@
 suffixes: [.java]
+litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # A public class must be in a file of its own name, which javac gives when it refuses another.
 # javap then shows which of its classes has the main method; a neighbour's does not count.
 build: |

@@ -1,2 +1,3 @@
 suffixes: [.m]
+litter: [/octave-workspace]
 run: OPENBLAS_NUM_THREADS=1 octave-cli --quiet --norc --no-history ./{source} {data}

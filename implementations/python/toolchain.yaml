@@ -1,2 +1,3 @@
 suffixes: [.py]
+litter: [__pycache__/]
 run: python3 ./{source} {data}

@@ -1,2 +1,3 @@
 suffixes: [.R, .r]
+litter: [/.Rhistory]
 run: OPENBLAS_NUM_THREADS=1 Rscript --vanilla ./{source} {data}

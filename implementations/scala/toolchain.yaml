@@ -1,4 +1,5 @@
 suffixes: [.scala]
+litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # javap shows which class has the main method.
 build: |
   mkdir classes

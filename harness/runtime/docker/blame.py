@@ -27,7 +27,9 @@ def failed_pull(name: str, pulled: Transfer, engine: Engine) -> Outcome:
     if not is_absent(pulled):
         hint = "No port is to blame. Check the network and `docker login`, then run again."
         raise EngineError(f"cannot pull {name}: {clip(pulled.log, 400)}", hint)
-    return Outcome(code=1, stderr=pulled.log, detail="could not be pulled", stage=Stage.IMAGE)
+    return Outcome(
+        code=1, stderr=pulled.log.encode(), detail="could not be pulled", stage=Stage.IMAGE
+    )
 
 
 def failed_build(subject: str, built: Transfer, engine: Engine) -> Outcome:
@@ -44,7 +46,9 @@ def failed_build(subject: str, built: Transfer, engine: Engine) -> Outcome:
         return not_run(f"its Dockerfile starts from an image that is not for {engine.architecture}")
     if re.search(r"network \S+ not found", said) and built.status is None:
         raise engine_failed("it has no network for builds")
-    return Outcome(code=1, stderr=built.log, detail="could not be built", stage=Stage.IMAGE)
+    return Outcome(
+        code=1, stderr=built.log.encode(), detail="could not be built", stage=Stage.IMAGE
+    )
 
 
 def _check_disk(transfer: Transfer) -> None:

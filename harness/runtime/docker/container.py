@@ -26,6 +26,7 @@ from harness.runtime.docker.client import Api
 from harness.runtime.docker.engine import engine_failed
 from harness.runtime.docker.stream import Step, Stream, TooMuchOutputError
 from harness.runtime.interface import Command
+from harness.support.text import decode
 
 DRIVER = Path(__file__).with_name("driver.sh").read_text()
 USER = "65534:65534"
@@ -87,7 +88,7 @@ class Container:
                 raise
             detail = "cannot start `sh`"
             return Outcome(
-                code=127, stderr=str(error.explanation), detail=detail, stage=Stage.IMAGE
+                code=127, stderr=str(error.explanation).encode(), detail=detail, stage=Stage.IMAGE
             )
         details = self.api.inspect_container(self.id)
         if dropped := limits.dropped_limits(details["HostConfig"]):
@@ -150,11 +151,11 @@ class Container:
         except EOFError:
             outcome = self._why_it_stopped()
         seconds = max(0, (step.ended or time.monotonic()) - step.began)
-        return replace(outcome, stdout=step.text(0), stderr=step.text(1), seconds=seconds)
+        return replace(outcome, stdout=step.printed(0), stderr=step.printed(1), seconds=seconds)
 
     def _killed_for_memory(self) -> Outcome:
         events = self.step(Command(limits.SHOW_MEMORY_EVENTS, Stage.IMAGE, 10), (), None)
-        if not limits.reached_own_limit(events.stdout, self._memory):
+        if not limits.reached_own_limit(decode(events.stdout), self._memory):
             raise limits.out_of_memory(self.api.engine, "a program that was within its limit")
         return self._out_of_memory()
 

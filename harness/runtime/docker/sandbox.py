@@ -62,7 +62,7 @@ class DockerSandbox:
 
     @engine_faults()
     def execute_all(
-        self, runs: Sequence[tuple[Input, Command]], traces: str
+        self, runs: Sequence[tuple[Input, Command]], traces: bytes
     ) -> list[Outcome] | None:
         steps = []
         for given, command in runs:
@@ -82,7 +82,7 @@ class DockerSandbox:
             self._discard()
         return outcomes[1:-1] if outcomes[-1].succeeded and outcomes[-1].stdout == traces else None
 
-    def deliver(self, given: Input) -> str | None:
+    def deliver(self, given: Input) -> bytes | None:
         if self.container is None:
             return None
         path, payload = quote(f"/tmp/{given.name}"), []

@@ -27,13 +27,11 @@ class Step:
     ended: float | None = None
     outputs: tuple[bytearray, bytearray] = field(default_factory=lambda: (bytearray(), bytearray()))
 
-    def text(self, stream: int) -> str:
-        output = (
-            self.outputs[stream].removeprefix(self.token + b"\n")
-            if stream == 0
-            else self.outputs[stream]
-        )
-        return output.partition(self.token)[0].decode("utf-8-sig", "backslashreplace")
+    def printed(self, stream: int) -> bytes:
+        output = bytes(self.outputs[stream])
+        if stream == 0:
+            output = output.removeprefix(self.token + b"\n")
+        return output.partition(self.token)[0]
 
 
 class Stream:
