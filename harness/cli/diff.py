@@ -25,8 +25,6 @@ from harness.support.errors import Exit, UsageError
 from harness.support.files import write_whole
 from harness.workflows.diff import Differ
 
-OUTPUT_LIMIT = 64 * 2**20  # a trace is long
-
 
 def _tolerance(_: click.Context, option: click.Parameter, given: str | None) -> Decimal | None:
     try:
@@ -110,7 +108,7 @@ def diff_command(
         plan = select(loaded, ports, inputs, problems, cases)
         # In a tie, the port that was named first is the one that the others differ from.
         plan.jobs.sort(key=lambda job: ports.index(job.target.name) if ports else 0)
-    settings = Options(workers, timeout, reuse=False, output_limit=OUTPUT_LIMIT)
+    settings = Options(workers, timeout, reuse=False)
     with terminal.progress() as progress, closing(Runner(runtime, settings, progress)) as runner:
         found = Differ(runner, ignore).compare(plan)
     if json_file:

@@ -15,7 +15,7 @@ from harness.runtime.docker.images import Images
 from harness.suite.loader import load_suite
 from harness.support.cache import Cache
 from harness.support.errors import EngineError, NoEngineError, UsageError
-from harness.support.text import count, listing, size, tail
+from harness.support.text import count, decode, listing, size, tail
 
 
 @click.command("shell")
@@ -52,7 +52,9 @@ def push_command(ports: tuple[str, ...], suite: Path | None) -> None:
             if images.published(port):
                 terminal.line(f"{port.name}: already in the registry")
             elif isinstance(failure := images.ensure(port.toolchain, port.name), Outcome):
-                message = f"the image of {port.name} {failure.detail}\n{tail(failure.stderr, 12)}"
+                message = (
+                    f"the image of {port.name} {failure.detail}\n{tail(decode(failure.stderr), 12)}"
+                )
                 raise EngineError(message, f"`conform run {port.name}` keeps the full log.")
             else:
                 terminal.line(f"{port.name}: pushed {images.push(port)}")

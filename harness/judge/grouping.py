@@ -20,6 +20,7 @@ from harness.model import (
 from harness.model.comparison import MAX_DIFFERENCES
 from harness.model.lines import Key, Line, add_order, compare_lines, label, printed_line, read_lines
 from harness.model.results import least_digits
+from harness.support.text import decode
 
 Groups = tuple[tuple[str, ...], ...]
 _LINES_BEFORE = 3
@@ -48,7 +49,9 @@ def group_lines(
     outcomes: Mapping[str, Outcome],
     ignore: re.Pattern[str] | None = None,
 ) -> Grouping:
-    printed = {port: read_lines(outcome.stdout, ignore) for port, outcome in outcomes.items()}
+    printed = {
+        port: read_lines(decode(outcome.stdout), ignore) for port, outcome in outcomes.items()
+    }
     outputs = outputs_of(problem, case)
     if printed:
         add_order(list(printed.values()), outputs)

@@ -3,6 +3,7 @@
 import re
 
 from harness.model import Job, Outcome, Recipe, Stage
+from harness.support.text import decode
 
 _NOT_ROOT = "commands run as user 65534, who cannot enter /root; install under /opt or /usr/local"
 _SANDBOX_RULES = {
@@ -30,7 +31,7 @@ _CANNOT_START = (126, 127)
 def hints(job: Job, outcome: Outcome, sandboxed: bool) -> list[str]:
     if outcome.succeeded or outcome.stage in (Stage.TOOLCHAIN, Stage.IMAGE):
         return []
-    said = outcome.stdout[-4000:] + outcome.stderr[-4000:]
+    said = decode(outcome.stdout)[-4000:] + decode(outcome.stderr)[-4000:]
     found = []
     if script := _script_with_crlf(job):
         found.append(

@@ -20,7 +20,7 @@ from harness.model.rows import (
     rows_of,
     shown_answer,
 )
-from harness.support.text import clip, count, printable, shown_value
+from harness.support.text import clip, count, decode, printable, shown_value
 
 MAX_SPANS = 500
 
@@ -55,7 +55,7 @@ def judge_rows(job: Job, outcome: Outcome) -> tuple[Result, list[Printed]]:
         by_digits=dict(sorted(counted.floor().cast(pl.Int32).value_counts().iter_rows())),
     )
     faults = (fault for index, fault in outcome.row_faults.items() if not excused[index])
-    log = next((f"{fault.stdout}\n{fault.stderr}".strip() for fault in faults), "")
+    log = next((f"{decode(fault.stdout)}\n{decode(fault.stderr)}".strip() for fault in faults), "")
     result = Result(
         *job.key,
         Status.PASS,

@@ -7,7 +7,7 @@ from harness.judge.output import read_output
 from harness.model import Job, Number, Outcome, Printed, Result, Stage, Status, Transcript
 from harness.model.lines import Key, Line, add_order, compare_lines, label, printed_line, read_lines
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of
-from harness.support.text import count, listing, printable, tail
+from harness.support.text import count, decode, listing, printable, tail
 
 LOG_LINES = 40
 MAX_EVIDENCE = 5000
@@ -37,7 +37,9 @@ def judge(job: Job, outcome: Outcome) -> Verdict:
         verdict.result,
         seconds=round(outcome.seconds, 4) if outcome.stage is Stage.RUN else 0.0,
         message=printable(verdict.result.message),
-        log=printable(tail(f"{verdict.result.log}\n{outcome.stderr}".lstrip("\n"), LOG_LINES)),
+        log=printable(
+            tail(f"{verdict.result.log}\n{decode(outcome.stderr)}".lstrip("\n"), LOG_LINES)
+        ),
     )
     return Verdict(_excuse(job, result), verdict.evidence)
 
@@ -51,7 +53,7 @@ def _never_ran(job: Job, outcome: Outcome) -> Result:
         result,
         status=Status.BUILD_FAILED,
         message=f"the {outcome.stage} {outcome.how_it_ended}",
-        log=tail(outcome.stdout, LOG_LINES),
+        log=tail(decode(outcome.stdout), LOG_LINES),
         at_fault="image" if outcome.stage is Stage.IMAGE else "program",
     )
 
@@ -59,7 +61,7 @@ def _never_ran(job: Job, outcome: Outcome) -> Result:
 def _judge_refusal(job: Job, outcome: Outcome) -> Result:
     if outcome.refused:
         return Result(*job.key, Status.PASS)
-    log = tail(outcome.stdout, LOG_LINES)
+    log = tail(decode(outcome.stdout), LOG_LINES)
     if outcome.succeeded:
         message = "the program must refuse this input, but exited with status 0"
         return Result(*job.key, Status.MISMATCH, message=message, log=log)
@@ -69,7 +71,7 @@ def _judge_refusal(job: Job, outcome: Outcome) -> Result:
 
 def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
     expected = job.case.expected
-    reading = read_output(outcome.stdout, expected)
+    reading = read_output(decode(outcome.stdout), expected)
     metrics = tuple(each.result(reading.values.get(each.name)) for each in expected)
     result = Result(*job.key, Status.PASS, metrics=metrics, log="\n".join(reading.log[-LOG_LINES:]))
     if not outcome.succeeded:
@@ -77,7 +79,7 @@ def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
         return Verdict(replace(result, status=status_of(outcome), message=message), [])
     if faults := reading.faults:
         message = "; ".join(faults[:2]) + (f"; and {len(faults) - 2} more" if faults[2:] else "")
-        message = message if outcome.stdout.strip() else _SILENT
+        message = message if decode(outcome.stdout).strip() else _SILENT
         return Verdict(replace(result, status=Status.BAD_OUTPUT, message=message), [])
     result = replace(
         result,
@@ -97,7 +99,7 @@ def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
 def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Verdict:
     expected, actual, outputs = (
         read_lines(transcript.text),
-        read_lines(outcome.stdout),
+        read_lines(decode(outcome.stdout)),
         job.problem.output,
     )
     if not actual:

@@ -22,6 +22,7 @@ from harness.model.printed import Printed
 from harness.model.results import MAX_DIGITS, row_place
 from harness.model.suite import Case, Problem
 from harness.support.files import spool
+from harness.support.text import decode
 
 # No declared name has a space in it.
 LINE, REFUSED, PRINTED, UNREADABLE = "the line", "is refused", "was printed", "is unreadable"
@@ -159,7 +160,8 @@ def _printed(
 def read_answers(outcome: Outcome, problem: Problem, separator: str | None) -> pl.DataFrame:
     """The answers in what a program printed. `UNREADABLE` says why a row has none."""
     outputs = list(problem.outputs.values())
-    text = outcome.stdout.replace("\r\n", "\n") if "\r" in outcome.stdout else outcome.stdout
+    text = decode(outcome.stdout)
+    text = text.replace("\r\n", "\n") if "\r" in text else text
     printed = pl.Series(PRINTED, [text]).str.split("\n").explode()[:-1]
     refused = printed.str.contains(REFUSAL)
     if problem.refusal not in ("", "error"):

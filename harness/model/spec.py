@@ -141,6 +141,8 @@ class StockSpec(Spec):
     build: Text | None = None
     setup: Text | None = None
     run: Text
+    litter: list[Text] = []
+    """Globs of the files that the toolchain drops by itself while a program runs."""
 
 
 class ToleranceSpec(Spec):

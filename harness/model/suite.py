@@ -42,6 +42,8 @@ class Case:
     """For such a batch: see model/rows.py."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
+    ignored_files: tuple[str, ...] | None = None
+    """The globs to leave out of the files that a run wrote. With None, none are collected."""
 
     @property
     def paths(self) -> list[Path]:

@@ -21,7 +21,7 @@ from harness.model.lines import add_order, differing_lines, label, read_lines
 from harness.model.numbers import read_number
 from harness.oracle.interface import Answer, expectations, passes, with_point
 from harness.support.errors import DataError, EngineError, SuiteError
-from harness.support.text import clip, tail
+from harness.support.text import clip, decode, tail
 
 _NO_BLAME = "No other port is to blame. Mend the reference"
 
@@ -45,7 +45,7 @@ class PortOracle:
                 step = "" if outcome.stage is Stage.RUN else f"has a {outcome.stage} that "
                 message = (
                     f"{who} {step}{outcome.how_it_ended} on "
-                    f"{case.name}\n{tail(outcome.stderr, 8)}".strip()
+                    f"{case.name}\n{tail(decode(outcome.stderr), 8)}".strip()
                 )
                 if first.refused and second.refused:
                     return DataError(
@@ -71,7 +71,7 @@ class PortOracle:
 
     def answered(self, case: Case, outcome: Outcome) -> Case:
         """The case, expecting what was printed. Raises UnreadableError if that is no answer."""
-        problem, text = self.problem, outcome.stdout
+        problem, text = self.problem, decode(outcome.stdout)
         if case.rows:
             return _rows_answered(problem, self.target, case, outcome)
         if not text.strip():
@@ -92,7 +92,7 @@ class PortOracle:
             return True
         stored = (case for case in self.problem.cases.values() if case.expected)
         outcomes = self.run_twice([Job(self.target, self.problem, case) for case in stored])
-        return any(_metrics(self.problem, outcome.stdout)[1] for outcome, _ in outcomes)
+        return any(_metrics(self.problem, decode(outcome.stdout))[1] for outcome, _ in outcomes)
 
 
 @lru_cache(maxsize=32)

@@ -89,7 +89,9 @@ def _target(name: str, programs: list[Path], given: Input | None, beside: list[F
         raise UsageError(f"{path} is over {size(MAX_SOURCE_BYTES)}", "Name its source file.")
     commands = {
         key: command.replace("{source}", shlex.quote(path.name))
-        for key, command in stock.model_dump(exclude={"suffixes"}, exclude_none=True).items()
+        for key, command in stock.model_dump(
+            exclude={"suffixes", "litter"}, exclude_none=True
+        ).items()
     }
     run = commands["run"].rstrip()
     if given is None:
@@ -110,6 +112,7 @@ def _target(name: str, programs: list[Path], given: Input | None, beside: list[F
         spec,
         toolchain.image,
         {PROBLEM: Program(path.parent, tuple(files.values()))},
+        litter=toolchain.litter,
     )
 
 

@@ -32,7 +32,7 @@ from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.support.errors import ConformError
 from harness.support.files import digest, display_path
-from harness.support.text import printable
+from harness.support.text import decode, printable
 from harness.workflows.answers import check_known_rows, completed, oracle_for
 from harness.workflows.diagnosis import diagnose
 from harness.workflows.history import History
@@ -118,8 +118,11 @@ class Checker:
 
     def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
         if job.case.rows:
-            outcome = next(iter(outcome.row_faults.values()), replace(outcome, stdout="(the rows)"))
-        log = f"--- standard output\n{outcome.stdout}\n--- standard error\n{outcome.stderr}\n"
+            outcome = next(
+                iter(outcome.row_faults.values()), replace(outcome, stdout=b"(the rows)")
+            )
+        stdout, stderr = decode(outcome.stdout), decode(outcome.stderr)
+        log = f"--- standard output\n{stdout}\n--- standard error\n{stderr}\n"
         subject = job.key if outcome.stage is Stage.RUN else (result.port, result.problem)
         path = self.runner.cache.keep_log("-".join(subject), printable(log))
         sandboxed = self.runner.runtime.sandboxed

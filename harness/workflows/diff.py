@@ -30,8 +30,7 @@ from harness.oracle.port import PortOracle
 from harness.plan.jobs import Plan
 from harness.runtime.runner import Runner
 from harness.support.errors import Exit, UsageError
-from harness.support.files import spool
-from harness.support.text import listing, printable
+from harness.support.text import decode, listing, printable
 from harness.workflows.answers import run_twice
 from harness.workflows.diagnosis import diagnose
 
@@ -46,20 +45,15 @@ def outcomes_by_part(
     """In the order of the jobs. Until its turn, what a program printed waits on disk."""
     parts = [replace(job, case=part) for job in jobs for part in job.case.parts]
     runner.progress.planned(len(parts))
-    kept: dict[Job, tuple[Callable[[], bytes], Outcome]] = {}
+    kept: dict[Job, Callable[[], Outcome]] = {}
     for job, outcome in runner.outcomes(parts):
-        kept[job] = spool(outcome.stdout.encode()), replace(outcome, stdout="")
+        kept[job] = outcome.spooled()
         runner.progress.finished(Result(*job.key, Status.PASS))
     by_part: dict[Case, list[Job]] = {}
     for job in parts:
         by_part.setdefault(job.case, []).append(job)
     for part, own in by_part.items():
-        read = ((job.target, *kept.pop(job)) for job in own)
-        yield (
-            own[0].problem,
-            part,
-            {t: replace(o, stdout=stdout().decode()) for t, stdout, o in read},
-        )
+        yield own[0].problem, part, {job.target: kept.pop(job)() for job in own}
 
 
 class Differ:
@@ -108,7 +102,7 @@ class Differ:
         else:
             if part.fails:
                 outcomes = {
-                    t: Outcome(stdout=f"refused {'yes' if o.refused else 'no'}")
+                    t: Outcome(stdout=f"refused {'yes' if o.refused else 'no'}".encode())
                     for t, o in outcomes.items()
                 }
             grouping = group_lines(
@@ -127,7 +121,7 @@ class Differ:
             return False
         if job.case.fails and (outcome.succeeded or outcome.refused):
             return True
-        if outcome.succeeded and (job.case.rows or outcome.stdout.strip()):
+        if outcome.succeeded and (job.case.rows or decode(outcome.stdout).strip()):
             return True
         # Judged against any line at all, it is told how it failed. Nothing is excused here.
         case = replace(job.case, expected=(), transcript=Transcript("anything"), stored=False)
@@ -220,13 +214,13 @@ def _changed(
 
         twice = {job.target: first, replace(job.target, name="again"): second}
         return [each.where for each in group_rows(job.problem, job.case, twice)[0].differences]
-    one, two = read_lines(first.stdout, ignore), read_lines(second.stdout, ignore)
+    one, two = read_lines(decode(first.stdout), ignore), read_lines(decode(second.stdout), ignore)
     return [line.text for line in differing_lines(one, two, outputs_of(job.problem, job.case))]
 
 
 def _pattern_for(changed: list[str], outcome: Outcome) -> str:
     """The fewest opening words of the first changed line with which no steady line starts."""
-    steady = {line.text for line in read_lines(outcome.stdout).values()} - set(changed)
+    steady = {line.text for line in read_lines(decode(outcome.stdout)).values()} - set(changed)
     opening = re.match(r"(?:[^\W\d]| )*", changed[0])
     for word in re.finditer(r"\w+", opening[0] if opening else ""):
         start = changed[0][: word.end()]

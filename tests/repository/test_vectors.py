@@ -145,7 +145,7 @@ def test_a_slow_batch_is_told_from_one_that_hangs(seconds, hangs):
     def program(given, share):
         if seconds(given.rows) > 30 * share:
             return replace(Outcome.timed_out(30 * share), seconds=30 * share)
-        return Outcome(stdout=given.read().decode(), seconds=seconds(given.rows))
+        return Outcome(stdout=given.read(), seconds=seconds(given.rows))
 
     given = Input.of(Path("t"), "t", b"1\n" * 50_000, 50_000)
     assert bool(running.run_rows(given, None, program, 1000).row_faults) == hangs
