@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import IO
 
 from harness.model import Input, Outcome, Stage, Target
-from harness.runtime.interface import CannotRunError, Command
+from harness.runtime.host_files import HostFiles
+from harness.runtime.interface import CannotRunError, Command, Files
 from harness.support.cache import Blob
 from harness.support.files import digest
 from harness.support.text import decode, tail
@@ -60,6 +61,7 @@ class HostRuntime:
 class HostSandbox:
     def __init__(self, target: Target, root: Path) -> None:
         self._spec, self._root, self.tmp = target.spec, root, str(root / "tmp")
+        self.files: Files = HostFiles(root / "tmp")
         self._groups: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._closed = False
@@ -95,7 +97,9 @@ class HostSandbox:
             return digest(sorted(traces.items())).encode()
         return None
 
-    def execute_all(self, runs: Sequence[tuple[Input, Command]], traces: bytes) -> list[Outcome]:
+    def execute_all(
+        self, runs: Sequence[tuple[Input, Command]], traces: bytes, check_inputs: bool
+    ) -> list[Outcome]:
         return []  # here, one at a time costs no more
 
     def has_daemons(self) -> bool:
@@ -200,10 +204,10 @@ def _wait(
             return Outcome.flooded(command.output_limit)
         if (code := process.returncode) is not None:
             return Outcome(code=code if code >= 0 else 128 - code)
-        if lines < command.lines and (
-            new := os.pread(outputs[0].fileno(), sizes[0] - seen, seen).count(b"\n")
-        ):
-            deadline, seen, lines = time.monotonic() + command.seconds, sizes[0], lines + new
+        if lines < command.lines:
+            unseen = os.pread(outputs[0].fileno(), sizes[0] - seen, seen)
+            if new := unseen.count(b"\n"):
+                deadline, seen, lines = time.monotonic() + command.seconds, sizes[0], lines + new
         if time.monotonic() > deadline:
             return Outcome.timed_out(command.seconds)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from harness.model import OUTPUT_LIMIT, Input, Outcome, Stage, Target
 from harness.support.cache import Blob
@@ -44,10 +44,35 @@ class CannotRunError(Exception):
         self.outcome = outcome
 
 
+class CannotCollectError(Exception):
+    """The files in a sandbox could not all be listed or read. The message says why."""
+
+
+class Entry(NamedTuple):
+    """A file, a link or a special file."""
+
+    kind: int
+    """One of the `S_IF` constants of `stat`."""
+    size: int
+
+
+class Files(Protocol):
+    """The files in a sandbox, by their paths from `tmp`. No link is ever followed."""
+
+    def entries(self) -> dict[str, Entry]:
+        """Lists all but folders, in `work` and in `case*`, and makes them readable."""
+
+    def checksums(self, entries: Mapping[str, Entry]) -> dict[str, str]:
+        """Gives the SHA-256 of each file, and for a link one of the path that it holds."""
+
+    def read(self, entries: Mapping[str, Entry]) -> dict[str, bytes]: ...
+
+
 class Sandbox(Protocol):
     """A place for one target's commands. Archives hold `tmp/`, and commands run in `tmp/work`."""
 
     tmp: str
+    files: Files
 
     def clear(self) -> None:
         """Makes it as good as new."""
@@ -66,11 +91,12 @@ class Sandbox(Protocol):
         """Puts the input in `tmp`, and describes all else that a case could have changed."""
 
     def execute_all(
-        self, runs: Sequence[tuple[Input, Command]], traces: bytes
+        self, runs: Sequence[tuple[Input, Command]], traces: bytes, check_inputs: bool
     ) -> list[Outcome] | None:
         """Delivers and executes as many of the first as it can at once, which may be none.
 
-        None unless the sandbox had those traces before, and at every moment after.
+        None unless the sandbox had those traces before, and at every moment after. With
+        `check_inputs`, also None if a run changed its input.
         """
 
     def has_daemons(self) -> bool: ...

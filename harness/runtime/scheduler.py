@@ -12,6 +12,7 @@ from harness.runtime.session import Session
 
 WORTH_A_SESSION = 0.3  # seconds of work left; opening a session takes about half of this
 SECONDS_AT_ONCE = 0.3  # quick cases go to a session together, which saves round trips
+MAX_WAITING_BYTES = 64 * 2**20  # past this, workers wait for the judge
 _LEAST_AT_ONCE = 0.03
 _OVERHEAD = 0.002
 
@@ -88,6 +89,7 @@ class Scheduler:
         self._done: Queue[tuple[Job, Outcome] | BaseException] = Queue(
             maxsize=2 if any(job.case.rows for job in jobs) else 256
         )
+        self._waiting_bytes, self._room = 0, threading.Condition()
 
     def outcomes(self) -> Iterator[tuple[Job, Outcome]]:
         """Starts the workers at once; they are daemons, so an interrupt never waits for one."""
@@ -102,6 +104,9 @@ class Scheduler:
             item = self._done.get()
             if isinstance(item, BaseException):
                 raise item
+            with self._room:
+                self._waiting_bytes -= item[1].size
+                self._room.notify_all()
             yield item
         for worker in workers:
             worker.join()
@@ -115,9 +120,15 @@ class Scheduler:
                         for job, outcome in zip(jobs, session.run_all(jobs), strict=True):
                             with self._changed:
                                 queue.observe(outcome)
-                            self._done.put((job, outcome))
+                            self._hand_over(job, outcome)
         except BaseException as error:
             self._done.put(error)
+
+    def _hand_over(self, job: Job, outcome: Outcome) -> None:
+        with self._room:
+            self._room.wait_for(lambda: self._waiting_bytes < MAX_WAITING_BYTES)
+            self._waiting_bytes += outcome.size
+        self._done.put((job, outcome))
 
     def _take(self, queue: PortQueue, problem: str | None) -> list[Job]:
         with self._changed:

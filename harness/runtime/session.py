@@ -10,13 +10,16 @@ from itertools import takewhile
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.model.fetching import fetch_command
 from harness.runtime.builds import Builds, fill
-from harness.runtime.interface import CannotRunError, Command, Options, Sandbox
+from harness.runtime.collection import Baseline, collect
+from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
 from harness.runtime.rows import run_rows
 from harness.support.cache import Blob, Cache
 from harness.support.files import pack
 from harness.support.text import decode, tail
 
 OUTPUT_FOR_A_ROW = 256
+WHOLE_OUTPUT_LIMIT = 64 * 2**20  # where all that a program does is compared
+_TOOLS = "cat, chmod, find, readlink, sha256sum and stat"
 _CARGO_PROGRESS = re.compile(r"^ +(Compiling|Finished|Locking|Adding) .*\n", re.MULTILINE)
 
 
@@ -36,6 +39,8 @@ class Session:
         """What is installed, and how the sandbox looks until a case leaves a trace."""
         self._is_tidy = True
         """No case has left a trace yet."""
+        self._baselines: dict[tuple[str, str], Baseline] = {}
+        """By what is installed and the name of the input."""
 
     def run_all(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
         """Jobs of one problem. A program that leaves no trace runs them back to back."""
@@ -46,16 +51,20 @@ class Session:
             yield from outcomes
 
     def _back_to_back(self, jobs: Sequence[Job]) -> list[Outcome]:
-        """The sandbox is checked once, at the end. If it has changed, none of this counts."""
-        problem, inputs = jobs[0].problem.name, [job.case.input for job in jobs]
-        inputs = list(
-            takewhile(lambda given: given.name == inputs[0].name and not given.rows, inputs)
-        )
+        """The sandbox is checked once, at the end. If it has changed, none of this counts.
+
+        So these outcomes have no files. All are held in memory at once, so each has the lower
+        limit on output, and a program that prints more is run again by itself.
+        """
+        problem, name = jobs[0].problem.name, jobs[0].case.input.name
+        every = (job.case for job in jobs)
+        cases = list(takewhile(lambda case: case.input.name == name and not case.input.rows, every))
         is_installed = self._pristine and self._pristine[0] == self._builds.installation(problem)
-        if len(inputs) < 2 or not (self._pristine and is_installed and self._is_tidy):
+        if len(cases) < 2 or not (self._pristine and is_installed and self._is_tidy):
             return []
-        runs = [(given, self._case_command(problem, given)) for given in inputs]
-        outcomes = self.sandbox.execute_all(runs, self._pristine[1])
+        runs = [(case.input, self._case_command(problem, case.input)) for case in cases]
+        collects = any(case.ignored_files is not None for case in cases)
+        outcomes = self.sandbox.execute_all(runs, self._pristine[1], check_inputs=collects)
         if outcomes is None:
             self._is_tidy, self._pristine = False, None
         return outcomes or []
@@ -63,6 +72,8 @@ class Session:
     def run(self, job: Job) -> Outcome:
         problem, given = job.problem.name, job.case.input
         try:
+            if job.case.ignored_files is not None:
+                return self._run_and_collect(problem, given, job.case.ignored_files)
             if not given.rows:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
@@ -100,6 +111,27 @@ class Session:
             command = replace(command, output_limit=limit, lines=given.rows, seconds=seconds)
         return self.sandbox.execute(command)
 
+    def _run_and_collect(self, problem: str, given: Input, ignore: Sequence[str]) -> Outcome:
+        self._stage(problem, given)
+        try:
+            before = self._baseline(problem, given)
+        except CannotCollectError as error:
+            detail = f"cannot show which files a program writes, which takes {_TOOLS}: {error}"
+            return Outcome(code=127, detail=detail, stage=Stage.IMAGE)
+        command = replace(self._case_command(problem, given), output_limit=WHOLE_OUTPUT_LIMIT)
+        outcome = self.sandbox.execute(command)
+        if outcome.succeeded or outcome.refused:
+            outcome = collect(outcome, self.sandbox.files, before, ignore, self.target.litter())
+        if outcome.files or outcome.ignored or not (outcome.succeeded or outcome.refused):
+            self._pristine = None  # this spares the next case a search for traces
+        return outcome
+
+    def _baseline(self, problem: str, given: Input) -> Baseline:
+        key = self._builds.installation(problem), given.name
+        if key not in self._baselines:
+            self._baselines[key] = Baseline.of_program(self.sandbox.files, given)
+        return self._baselines[key].with_input(given)
+
     def _case_command(self, problem: str, given: Input) -> Command:
         data = f"{self.sandbox.tmp}/{given.name}"
         command = self._command(run_command(self.target, problem, data, given.args), Stage.RUN)
@@ -116,9 +148,9 @@ class Session:
         self.sandbox.clear()
         self.sandbox.unpack(archive)
         if setup := self.target.spec.setup:
-            _require(
-                self.sandbox.execute(self._command(fill(setup, problem), Stage.SETUP)), Stage.SETUP
-            )
+            self._baselines.clear()  # an archive is the same each time, but a set-up may not be
+            command = self._command(fill(setup, problem), Stage.SETUP)
+            _require(self.sandbox.execute(command), Stage.SETUP)
 
     def _archive(self, problem: str) -> Blob:
         installation = self._builds.installation(problem)

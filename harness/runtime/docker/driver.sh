@@ -123,6 +123,25 @@ list_kernel_state() {
 
 list_traces() { list_kernel_state && list_volumes && list_files /tmp /nonexistent /dev/shm; }
 
+# The mode, size and path of all but folders, in the working folder and named after the input.
+# A path may hold a newline but never `//`, so that ends each. What is unreadable is opened up.
+list_entries() (
+    cd /tmp || exit
+    for root in work case*; do
+        if [ -e "$root" ] || [ -L "$root" ]; then set -- "$@" "$root"; fi
+    done
+    [ $# = 0 ] || find "$@" \
+        -type d ! -perm -500 -exec chmod u+rwx {} \; -o \
+        ! -type d -exec stat -c '%f %s %n//' {} + \
+        -type f ! -perm -400 -exec chmod u+r {} +
+)
+
+sum_links() {
+    for link; do
+        target=$(readlink "$link" && echo .) && printf %s "$target" | sha256sum || return
+    done
+}
+
 has_daemons() {
     for file in /proc/[0-9]*/stat; do
         read -r stat <"$file" && case ${stat##*) } in [!Z]\ 1\ *) return ;; esac

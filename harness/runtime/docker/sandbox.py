@@ -11,8 +11,9 @@ from harness.model.fetching import FETCHED
 from harness.model.spec import PortSpec
 from harness.runtime.docker.container import Container, program_words, quote
 from harness.runtime.docker.engine import engine_failed, engine_faults
+from harness.runtime.docker.files import DockerFiles
 from harness.runtime.docker.pool import ContainerPool
-from harness.runtime.interface import CannotRunError, Command
+from harness.runtime.interface import CannotRunError, Command, Files
 from harness.support.cache import Blob
 
 _TOOLS = "sh, head, mkdir, rm, tail and tar"
@@ -27,6 +28,7 @@ class DockerSandbox:
     def __init__(self, pool: ContainerPool, spec: PortSpec, image: Callable[[], str]) -> None:
         self._pool, self._spec, self._image = pool, spec, image
         self.container: Container | None = None
+        self.files: Files = DockerFiles(self._send)
         self._is_new = False
 
     @engine_faults()
@@ -62,25 +64,34 @@ class DockerSandbox:
 
     @engine_faults()
     def execute_all(
-        self, runs: Sequence[tuple[Input, Command]], traces: bytes
+        self, runs: Sequence[tuple[Input, Command]], traces: bytes, check_inputs: bool
     ) -> list[Outcome] | None:
-        steps = []
+        inputs, steps = list[Input](), list[Command]()
         for given, command in runs:
             if not (write := _write_inline(given, _INLINE_WITH_OTHERS)):
                 break
-            steps.append(
-                replace(command, text=f"{write} && no_ipc || spoilt=1; {_launch(command)}")
-            )
-        if len(steps) < 2:
+            inputs.append(given)
+            text = f"{write} && no_ipc || spoilt=1; {_launch(command)}"
+            steps.append(replace(command, text=text))
+            if check_inputs:  # the next input overwrites this one, so the end would be too late
+                show = f'is_own "$case_file" && head -c {given.size + 1} "$case_file" || spoilt=1'
+                steps.append(Command(show, Stage.IMAGE, 20))
+        if len(inputs) < 2:
             return []
-        if self.deliver(runs[0][0]) != traces or not self.container:
+        if self.deliver(inputs[0]) != traces or not self.container:
             return None
         begin = Command("spoilt= before=$(list_times)", Stage.IMAGE, 20)
         end = Command('[ "$spoilt$(list_times)" = "$before" ] && list_traces', Stage.IMAGE, 20)
-        outcomes = self.container.steps([begin, *steps, end])
-        if outcomes[-1].ending is not Ending.EXITED:
+        ended = self.container.steps([begin, *steps, end])
+        outcomes, last = ended[1:-1], ended[-1]
+        if last.ending is not Ending.EXITED:
             self._discard()
-        return outcomes[1:-1] if outcomes[-1].succeeded and outcomes[-1].stdout == traces else None
+        if not last.succeeded or last.stdout != traces:
+            return None
+        if not check_inputs:
+            return outcomes
+        inputs_after = [shown.stdout for shown in outcomes[1::2]]
+        return outcomes[::2] if inputs_after == [given.read() for given in inputs] else None
 
     def deliver(self, given: Input) -> bytes | None:
         if self.container is None:
@@ -88,9 +99,8 @@ class DockerSandbox:
         path, payload = quote(f"/tmp/{given.name}"), []
         if not (write := _write_inline(given, _INLINE_ALONE)):
             payload = [given.read()]
-            write = (
-                f"{'receive' if given.files is None else 'receive_folder'} {len(payload[0])} {path}"
-            )
+            receive = "receive" if given.files is None else "receive_folder"
+            write = f"{receive} {len(payload[0])} {path}"
         sent = self._step(f"case_file={path}; {write} && is_own {path} && list_traces", 20, payload)
         return sent.stdout if sent.succeeded else None
 
