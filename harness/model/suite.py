@@ -42,6 +42,8 @@ class Case:
     """For such a batch: see model/rows.py."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
+    skipped_lines: int = 0
+    """On a table's first batch: how many comments and empty rows the table has below its header."""
 
     @property
     def paths(self) -> list[Path]:

@@ -40,11 +40,20 @@ class Update:
         for path, transcript in self.transcripts.items():
             write_whole(path, transcript)
         for case, answers in self.tables:
-            from harness.suite.tables.recording import add_outputs
-
-            add_outputs(self.problem, case, answers)
+            _add_outputs(self.problem, case, answers)
         if text:
             write_whole(self.problem.file, text)
+
+
+def _add_outputs(problem: Problem, case: Case, answers: list[Case]) -> None:
+    from harness.model.rows import LINE, REFUSED, column, lacking, rows_of
+    from harness.suite.tables.recording import add_outputs
+
+    names = lacking(problem, rows_of(case.parts[0]))
+    frames = (rows_of(answer).select(LINE, REFUSED, *map(column, names)) for answer in answers)
+    rows = (row for frame in frames for row in frame.iter_rows())
+    cells = ((line, None if refused else values) for line, refused, *values in rows)
+    add_outputs(problem, case, names, cells)
 
 
 def rewritten(problem: Problem, edits: dict[Keys, Any]) -> str:

@@ -1,9 +1,12 @@
 """Draws inputs. Each depends on the seed and its own index alone, so any run can be repeated."""
 
+import csv
+import io
 import random
 import re
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from harness.model import Case, Input, Problem
@@ -110,14 +113,15 @@ class Drawer:
         stored: dict[str, list[str]] = {name: [] for name in table.columns}
         header = list(table.columns)
         for given in (given for given in self._files if given.files is None):
-            header, *rows = (line.split(",") for line in given.read().decode().splitlines()[:200])
+            header, *rows = islice(csv.reader(io.StringIO(given.read().decode())), 200)
             for row in rows:
                 for name, cell in zip(header, row, strict=True):
                     stored[name].append(cell)
         drawers = [drawer(table.columns[name], stored[name], rng) for name in header]
         size = min(table.max_rows, rng.randint(2, 40))
         lines = [header, *([draw() for draw in drawers] for _ in range(size))]
-        return plain_table("".join(",".join(line) + "\n" for line in lines).encode(), table)
+        csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(lines)
+        return plain_table(text.getvalue().encode(), table)
 
 
 def _free_numbers(text: str) -> set[str]:
