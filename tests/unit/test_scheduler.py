@@ -10,7 +10,7 @@ from harness.runtime import runner
 from harness.runtime.scheduler import Scheduler
 from harness.runtime.session import Session
 from harness.suite.loader import load_suite
-from harness.suite.tables import vectors as reading
+from harness.suite.tables import splitting as reading
 from harness.support.errors import EngineError
 from tests.repository.support import vectors
 from tests.support import DOUBLE, run_on_host, toy_suite

@@ -1,161 +1,197 @@
-"""Turns the cells of a declared column into their plain form, or names the one at fault."""
+"""Checks whole columns against their declarations, and gives each cell its ordinary spelling."""
 
 import re
-from collections.abc import Mapping
-from decimal import Context, Decimal
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+from typing import Self
 
-from harness.model.numbers import read_truth
-from harness.model.spec import ColumnSpec, TableSpec
+import polars as pl
+
+from harness.model.numbers import TRUTH_VALUES, read_number
+from harness.model.rows import is_extreme
+from harness.model.spec import ColumnSpec
 from harness.support.errors import DataError
 from harness.support.text import clip
 
-_WIDE = Context(prec=2000)
 
-
-def _grammar(mark: str, groups: str) -> re.Pattern[str]:
+def _number_pattern(mark: str, groups: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{groups}' ’\u00a0\u202f][0-9]{{3}})+)"
-    fraction = rf"[{mark}][0-9]"
-    return re.compile(rf"[-+−]?(?:{whole}(?:{fraction}*)?|{fraction}+)(?:[eE][-+]?[0-9]{{1,3}})?")
+    finite = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return rf"^[-+−]?(?:{finite}|(?i:nan|inf|infinity))$"
 
 
-BY_DECIMAL_MARK = {".": _grammar(".", ","), ",": _grammar(",", ".")}
-_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+_OTHER_MARK = {".": ",", ",": "."}
+_NUMBER = {mark: _number_pattern(mark, groups) for mark, groups in _OTHER_MARK.items()}
+_WHOLE = "^[-+]?[0-9]{1,1000}$"
+# A spreadsheet may save the word 1 as 1.00, and numpy as 1.000000000000000000e+00.
+_ZEROS = r"(?:[.,]0{1,2}|\.0{4,}(?:[eE]\+00)?)"
 
 
-class Cell(NamedTuple):
-    row: int
-    column: str
-    text: str
-
-    def error(self, problem: str, hint: str) -> DataError:
-        what = f"'{clip(self.text, 40)}'" if self.text else "the cell"
-        return DataError(
-            f"row {self.row}, column '{self.column}': {what} {problem}", hint, self.row
-        )
+class CellError(Exception):
+    """What is wrong with a text, and a hint. `Cells.mapped` adds where it stands."""
 
 
-def plain_columns(
-    columns: Mapping[str, list[Cell]], table: TableSpec, separator: str
-) -> dict[str, dict[str, str]]:
-    """For each column, the plain form of each text in it."""
-    for cells in columns.values():
-        for cell in cells:
-            if not cell.text:
-                raise cell.error("is empty", "Fill it in, or remove the row.")
-    numeric = (n for n, spec in table.columns.items() if spec.is_numeric)
-    marks = {name: possible_marks(columns[name]) for name in numeric}
-    shared = set(".,").intersection(*marks.values())
-    plain = {}
-    for name, cells in columns.items():
-        spec = table.columns[name]
-        if spec.words:
-            plain[name] = {cell.text: declared_word(cell, spec.words) for cell in cells}
-        elif spec.type == "boolean":
-            plain[name] = {cell.text: truth(cell) for cell in cells}
-        elif name in marks:
-            mark = decimal_mark(cells, shared or marks[name], separator)
-            plain[name] = {cell.text: _number(cell, mark, spec) for cell in cells}
-        else:
-            plain[name] = {cell.text: _text(cell) for cell in cells}
-    return plain
+@dataclass(frozen=True)
+class Cells:
+    """One column of a batch. A cell that is null is not checked."""
+
+    name: str
+    spec: ColumnSpec
+    lines: pl.Series
+    texts: pl.Series
+
+    @property
+    def doubles(self) -> pl.Series:
+        return self.texts.cast(pl.Float64, strict=False)
+
+    def refuse(self, which: pl.Series, problem: str, hint: str) -> None:
+        """Raises an error for the first of those cells, if there is one."""
+        if which.any():
+            at = which.arg_true()[0]
+            line, text = self.lines[at], self.texts[at]
+            what = f"'{clip(text, 40)}' {problem}" if text else "the cell is empty"
+            hint = hint if text else "Fill it in, or remove the row."
+            raise DataError(f"row {line}, column '{self.name}': {what}", hint, line)
+
+    def mapped(self, read: Callable[[str], str], which: pl.Series | None = None) -> Self:
+        """Reads each distinct text once, of all the cells or of those given."""
+        chosen = self.texts if which is None else self.texts.filter(which)
+        changes = {}
+        for text in chosen.drop_nulls().unique(maintain_order=True) if len(chosen) else ():
+            try:
+                if (spelling := read(text)) != text:
+                    changes[text] = spelling
+            except CellError as error:
+                self.refuse(self.texts == text, *error.args)
+        return replace(self, texts=self.texts.replace(changes)) if changes else self
 
 
 def is_free_text(spec: ColumnSpec) -> bool:
     return spec.type == "text" and not spec.words
 
 
-def split_number(spec: ColumnSpec) -> str:
-    """A pattern for two cells between commas that could be one number, which lacks its quotes."""
-    if spec.type == "integer":
-        return r"^[-+−]?[0-9]{1,3},[0-9]{3}$"
-    return r"^[-+−]?[0-9]+(\.[0-9]{3})*,[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
+def could_be(cell: pl.Expr, spec: ColumnSpec) -> pl.Expr:
+    """Whether a cell is of the column's kind, whatever the bounds and the other cells say."""
+    if is_free_text(spec):
+        return cell.is_not_null()
+    words = "|".join(map(pl.escape_regex, spec.words or TRUTH_VALUES))
+    pattern = "|".join(_NUMBER.values()) if spec.is_numeric else f"^(?i:{words}){_ZEROS}?$"
+    return cell.str.strip_chars().str.contains(pattern).fill_null(False)
 
 
-def could_be(text: str, spec: ColumnSpec) -> bool:
-    """Whether the text is of the column's kind, whatever the limits and the other cells say."""
-    if spec.words:
-        return _find_word(text, spec.words) is not None
-    if not spec.is_numeric:
-        return bool(text if spec.type == "text" else read_truth(text))
-    return any(grammar.fullmatch(text) for grammar in BY_DECIMAL_MARK.values())
+class DecimalMarks:
+    """Which decimal mark each column has shown, in the batches that have been read."""
 
+    def __init__(self, separator: str) -> None:
+        self._usual = "," if separator == ";" else "."
+        self._shown: dict[str, str] = {}
 
-def possible_marks(cells: list[Cell]) -> set[str]:
-    misfits = {
-        mark: [cell for cell in cells if len(cell.text) > 400 or not grammar.fullmatch(cell.text)]
-        for mark, grammar in BY_DECIMAL_MARK.items()
-    }
-    if possible := {mark for mark, bad in misfits.items() if not bad}:
-        return possible
-    fewer, more = sorted(misfits.values(), key=len)
-    if fewer[0] in more:
-        hint = (
-            "Write digits alone, with any minus in front and no unit or note, or declare it `text`."
-        )
-        raise fewer[0].error("is not a number", hint)
-    raise fewer[0].error("has another decimal mark than the rest", "Use one mark in a column.")
+    @property
+    def of_file(self) -> str:
+        """The one mark that its columns have shown, or else the one that its separator suggests."""
+        marks = set(self._shown.values())
+        return marks.pop() if len(marks) == 1 else self._usual
 
+    def read(self, columns: Mapping[str, Cells]) -> dict[str, Cells]:
+        """Checks the columns of numbers together, since one may show the mark of another."""
+        doubles = {label: cells.doubles for label, cells in columns.items()}
+        is_plain = all(doubles[n].null_count() == c.texts.null_count() for n, c in columns.items())
+        # Between semicolons, or beside a decimal comma, even 1.234 may be a thousand and more.
+        if is_plain and "," not in (self._usual, *self._shown.values()):
+            for label, cells in columns.items():
+                if label not in self._shown and cells.texts.str.contains(".", literal=True).any():
+                    self._shown[label] = "."
+            return {label: _numbers(cells, doubles[label]) for label, cells in columns.items()}
+        columns = {n: replace(c, texts=c.texts.str.strip_chars()) for n, c in columns.items()}
+        for label, cells in columns.items():
+            self._note_mark(label, cells)
+        for label, cells in columns.items():
+            self._refuse_ambiguous(label, cells)
+            columns[label] = replace(cells, texts=self.with_point(label, cells.texts))
+        return {label: _numbers(cells, cells.doubles) for label, cells in columns.items()}
 
-def decimal_mark(cells: list[Cell], possible: set[str], separator: str) -> str:
-    """Where only values like 1.234 occur, the separator says what they mean, or nothing does."""
-    if len(possible) == 1:
-        return min(possible)
-    for cell in cells:
-        if "," in cell.text and separator == ";":
-            return ","
-        if "," in cell.text or ("." in cell.text and separator == ";"):
-            raise cell.error(
+    def with_point(self, label: str, texts: pl.Series) -> pl.Series:
+        """Numbers get a decimal point and lose their groups. Any other text stays as it is."""
+        mark = self._shown.get(label, self.of_file)
+        changes = dict.fromkeys(".,' ’\u00a0\u202f", "") | {mark: ".", "−": "-"}
+        return texts.str.replace_many(changes).zip_with(texts.str.contains(_NUMBER[mark]), texts)
+
+    def _note_mark(self, label: str, cells: Cells) -> None:
+        misfits = {mark: ~cells.texts.str.contains(pattern) for mark, pattern in _NUMBER.items()}
+        hint = "Write digits alone, with any minus in front and no unit, or declare it `text`."
+        cells.refuse(misfits["."] & misfits[","], "is not a number", hint)
+        if misfits["."].any() or misfits[","].any():
+            mark = self._shown.setdefault(label, min(misfits, key=lambda m: misfits[m].sum()))
+            hint = "Use one mark in a column."
+            cells.refuse(misfits[mark], "has another decimal mark than the rest", hint)
+
+    def _refuse_ambiguous(self, label: str, cells: Cells) -> None:
+        """Where only values like 1,234 occur, the separator says what they mean, or none does."""
+        if label not in self._shown and len(set(self._shown.values())) != 1:
+            cells.refuse(
+                cells.texts.str.contains(_OTHER_MARK[self._usual], literal=True),
                 "is ambiguous: its mark may start the decimals or group the thousands",
                 "Remove the thousands separators, or give one of the decimals a fourth digit.",
             )
-    return "."
+        # A later batch must not give another meaning to what has been read.
+        if label not in self._shown and cells.texts.str.contains("[.,]").any():
+            self._shown[label] = self.of_file
 
 
-def _number(cell: Cell, mark: str, spec: ColumnSpec) -> str:
-    text = cell.text
-    if mark != "." or not _PLAIN.fullmatch(text):
-        text = re.sub(rf"[^0-9eE+\-{mark}]", "", text.replace("−", "-")).replace(mark, ".")
-    value = Decimal(text)
+def _numbers(cells: Cells, doubles: pl.Series) -> Cells:
+    spec = cells.spec
+    # Doubles settle all but the cells at a bound or past it, which are read exactly.
+    doubtful = is_extreme(cells.texts, doubles)
+    if spec.min:
+        doubtful |= doubles <= float(spec.min)
+    if spec.max:
+        doubtful |= doubles >= float(spec.max)
+    cells = cells.mapped(partial(_bounded, spec), doubtful)
+    if spec.type != "integer":
+        return cells
+    if not cells.texts.str.contains(_WHOLE).all():
+        cells = replace(cells, texts=cells.texts.str.replace(r"([0-9])\.0*$", "${1}"))
+        cells = cells.mapped(_whole, ~cells.texts.str.contains(_WHOLE))
+    return cells
+
+
+def _bounded(spec: ColumnSpec, text: str) -> str:
+    if (number := read_number(text)) is None:
+        raise CellError("is not a number that can be compared", "Shorten it, or its exponent.")
+    value = Decimal(number)
+    if value.is_nan() and (spec.min or spec.max):
+        raise CellError("is not a number within the column's bounds", "Write one that is.")
     if spec.min and value < Decimal(spec.min):
-        raise cell.error("is too small", f"The least that this problem takes is {spec.min}.")
+        raise CellError("is too small", f"The least that this problem takes is {spec.min}.")
     if spec.max and value > Decimal(spec.max):
-        raise cell.error("is too large", f"The most that this problem takes is {spec.max}.")
-    if spec.type == "integer":
-        if value != value.to_integral_value():
-            raise cell.error("is not a whole number", "Round it.")
-        return str(int(value))
-    if spec.decimals is not None and -int(value.as_tuple().exponent) > spec.decimals:
-        value = value.quantize(Decimal(1).scaleb(-spec.decimals), context=_WIDE)
-    return f"{value:zf}"
+        raise CellError("is too large", f"The most that this problem takes is {spec.max}.")
+    return text if value.is_finite() else number
 
 
-def declared_word(cell: Cell, words: list[str]) -> str:
-    if word := _find_word(cell.text, words):
-        return word
-    raise cell.error(f"is not {' or '.join(words)}", "Correct it, or remove the row.")
+def _whole(text: str) -> str:
+    value = Decimal(read_number(text) or "NaN")
+    if not value.is_finite() or value.adjusted() > 1000 or value != value.to_integral_value():
+        raise CellError("is not a whole number", "Round it, or declare the column a `number`.")
+    return str(int(value))
 
 
-def _find_word(text: str, words: list[str]) -> str | None:
-    if text in words:
+def read_words(cells: Cells) -> Cells:
+    """Checks a column of anything but numbers."""
+    if is_free_text(cells.spec):
+        broken = cells.texts.str.contains("\ufffd", literal=True)
+        cells.refuse(broken, "is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
+        return cells
+    return cells.mapped(partial(_word, cells.spec.words))
+
+
+def _word(words: list[str] | None, text: str) -> str:
+    """The word as it is declared. A column of booleans declares none."""
+    if words and text in words:
         return text
-    # numpy saves a 1 as 1.000000000000000000e+00.
-    zeros = r"^(\d+)[.,]0{1,2}$|^(\d+)\.0{4,}(?:[eE]\+00)?$"
-    typed = re.sub(zeros, r"\1\2", text).casefold()
-    return next((word for word in words if word.casefold() == typed), None)
-
-
-def truth(cell: Cell) -> str:
-    if (value := read_truth(cell.text)) is None:
-        raise cell.error("is not true or false", "Write true or false, or 1 or 0.")
-    return value
-
-
-def _text(cell: Cell) -> str:
-    if "\ufffd" in cell.text:
-        raise cell.error("is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
-    if re.search(r'[,"\n]', cell.text):
-        raise cell.error(
-            "holds a comma, a quote or a line break", "Ports get no quotes; remove it."
-        )
-    return cell.text
+    known = {word.casefold(): word for word in words} if words else TRUTH_VALUES
+    if word := known.get(re.sub(rf"^(\d+){_ZEROS}$", r"\1", text.strip()).casefold()):
+        return word
+    choices = " or ".join(words or ["true", "false"])
+    raise CellError(f"is not {choices}", "Correct it, or remove the row.")

@@ -1,66 +1,74 @@
-"""Adds columns to a table of vectors, and leaves every byte of it that was there."""
+"""Adds columns to a table of vectors, and leaves every cell of it as it was written."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from harness.model import Case, Problem
-from harness.model.rows import LINE, REFUSED, column, lacking, rows_of
-from harness.suite.tables.layout import find_layout, split_row
+from harness.model.rows import MAX_ROWS
+from harness.suite.tables.layout import Layout, Row
+from harness.suite.tables.reader import Table
+from harness.suite.tables.vectors import declared
 from harness.support.files import replacing
 
+Answers = Iterable[tuple[int, Sequence[str] | None]]
 
-def add_outputs(problem: Problem, case: Case, answers: Sequence[Case]) -> None:
-    layout, missing = find_layout(problem, case), lacking(problem, rows_of(case.parts[0]))
-    # With one column, any separator would do, and people expect the suffix's own.
-    alone = layout.width == 1 and case.input.path.suffix == ".tsv"
-    separator = "\t" if alone else layout.separator
-    additions = _cells(problem, missing, answers, separator)
-    line, cells = (layout.header_line, missing) if layout.header_line else next(additions)
+
+def add_outputs(problem: Problem, case: Case, names: Sequence[str], answers: Answers) -> None:
+    """The answers give each row's line, in order, and its new cells or None if it is refused."""
     path = case.input.path
     with (
-        path.open(encoding="utf-8", errors="surrogateescape", newline="") as old,
         replacing(path) as new,
+        path.open("rb") as file,
+        path.open(encoding="utf-8", errors="surrogateescape", newline="") as old_lines,
     ):
-        number = 0
-        for text in old:
-            if (number := number + 1) == line:
-                while (present := split_row(text.rstrip("\r\n"), layout.separator)) is None:
-                    text, number = text + next(old), number + 1
-                body = text.rstrip("\r\n")
-                lacks_a_name = layout.has_row_names and number == layout.header_line
-                width = layout.width - 1 if lacks_a_name else layout.width
-                ending, spare = text[len(body) :], len(present) - width
-                body = body.rsplit(layout.separator, spare)[0] if spare > 0 else body
-                text = (
-                    separator.join([body, *["" if separator != " " else "_"] * -spare, *cells])
-                    + ending
-                )
-                line, cells = next(additions, (0, []))
-            new.write(text.encode("utf-8", "surrogateescape"))
+        table = Table(file, declared(problem, case))
+        layout, separator = table.layout, table.layout.separator
+        # With one column, any separator would do, and people expect the suffix's own.
+        if layout.width == 1 and path.suffix == ".tsv":
+            separator = "\t"
+        deque(table.batches(MAX_ROWS), maxlen=0)  # Reading it shows its decimal mark.
+        additions = _new_cells(problem, names, answers, table.marks.of_file)
+        line, cells = (layout.header.line, names) if layout.header.line else next(additions)
+        for batch in table.all_rows():
+            for row in map(Row._make, batch.iter_rows()):
+                text = "".join(islice(old_lines, row.text.count("\n") + 1))
+                if row.line == line:
+                    text = _extended(text, row, cells, layout, separator)
+                    line, cells = next(additions, (0, []))
+                new.write(text.encode("utf-8", "surrogateescape"))
 
 
-def _cells(
-    problem: Problem, names: list[str], answers: Sequence[Case], separator: str
-) -> Iterator[tuple[int, list[str]]]:
+def _new_cells(
+    problem: Problem, names: Sequence[str], answers: Answers, decimal_mark: str
+) -> Iterator[tuple[int, Sequence[str]]]:
     first = next(iter(problem.outputs))
-    refusal = [problem.refusal if name == first else "" for name in names]
-    for answer in answers:
-        for line, refused, *values in (
-            rows_of(answer).select(LINE, REFUSED, *map(column, names)).iter_rows()
-        ):
-            cells = refusal if refused else values
-            if separator == ";":  # there, a point may part the thousands
-                cells = [
-                    cell.replace(".", ",") if problem.outputs[name].is_numeric else cell
-                    for name, cell in zip(names, cells, strict=True)
-                ]
-            yield line, [quoted(cell, separator) for cell in cells]
+    for line, values in answers:
+        if values is None:
+            yield line, [problem.refusal if name == first else "" for name in names]
+            continue
+        cells = [
+            value.replace(".", decimal_mark) if problem.outputs[name].is_numeric else value
+            for name, value in zip(names, values, strict=True)
+        ]
+        yield line, cells
+
+
+def _extended(text: str, row: Row, cells: Sequence[str], layout: Layout, separator: str) -> str:
+    """The row's text with the cells added, after it is made as wide as the header."""
+    body = text.rstrip("\r\n")
+    ending = text.removeprefix(body)
+    width = layout.width if row.line == layout.header.line else len(row.cells)
+    for _ in range(width, layout.width):
+        cells = ["", *cells]
+    for _ in range(layout.width, width):
+        body = body.rpartition(layout.separator)[0]
+    return separator.join([body, *(quoted(cell, separator) for cell in cells)]) + ending
 
 
 def quoted(cell: str, separator: str) -> str:
-    plain = (
-        separator not in cell
-        and '"' not in cell
-        and cell == cell.strip()
-        and not cell.startswith("#")
-    )
-    return cell if plain and (cell or separator != " ") else '"' + cell.replace('"', '""') + '"'
+    """The cell as it must be written to be read back the same."""
+    is_bare = cell == cell.strip() and not cell.startswith("#") and (cell or separator != " ")
+    if is_bare and not any(character in cell for character in (separator, '"', "\n")):
+        return cell
+    return '"' + cell.replace('"', '""') + '"'

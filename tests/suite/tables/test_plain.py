@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,10 +69,10 @@ def test_long_fractions_are_rounded_to_the_declared_decimals():
         (CLEAN.replace("split", "split,Hours"), "'hours' twice"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (CLEAN + "\n,1,test\n", "row 5, column 'hours': the cell is empty"),
-        (CLEAN + "3,1\n", "row 4, column 'split': the cell is empty"),
+        (CLEAN + "3,1\n", "row 4 has 2 cells, but the header has 3"),
         (CLEAN + "3,2,test\n", "row 4, column 'passed': '2' is not 0 or 1"),
         (CLEAN + "3 h,1,test\n", "row 4, column 'hours': '3 h' is not a number"),
-        (CLEAN + "nan,1,test\n", "'nan' is not a number"),
+        (CLEAN + "nan,1,test\n", "'nan' is not a number within the column's bounds"),
         (CLEAN + "1_0,1,test\n", "'1_0' is not a number"),
         (CLEAN + "2e9,1,test\n", "too large"),
         (CLEAN + "3,5,1,test\n", "row 4 has 4 cells"),
@@ -164,17 +167,21 @@ def test_words_are_read_as_numpy_saves_numbers():
         ("value,note\n1,234.5,\n", "row 2 has 3 cells"),
         ("value,\n1,5,\n2,5,\n", "row 2 has 3 cells"),
         ("id,value\n1,10\nid,value\n2,20\n", "row 3 repeats the header"),
-        ("value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 has 1 cell"),
-        ("# value error\n10 0.1\n# error value\n0.2 20\n", "row 3 is a header in another order"),
+        ("value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 repeats the header"),
+        ("# value error\n10 0.1\n# error value\n0.2 20\n", "row 3 repeats the header"),
         ("# value error\n# true value\n10 0.1\n", "rows 1 and 2 could each be the header"),
         ("name,value\nAl,10\n# Bo,20\n", "row 3 starts with #"),
         ("# colour,value\n#ff0000,10\nred,20\n", "row 2 starts with #"),
         ('"id","value","error"\n"1",10,0.1,\n', "a separator too many"),
         ("id\tvalue\terror\nRun 2\t\t0.1\n", "row 2, column 'value': the cell is empty"),
         ("id,net value\n1,2 000\n", "the column 'value' is missing"),
-        ("# value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 has 1 cell"),
+        ("# value error\n10 0.1\nvalue,error\n20,0.2\n", "row 3 repeats the header"),
         ("10\nvalue\n20\n", "row 1 looks like data"),
-        ('value,note\n10,"\n20,"\n', "a quote in row 2 takes in the row below"),
+        ('value,note\n10,"\n20,"\n', "row 2 has a quote that takes in the row below"),
+        ('value,"note\n10,"\n20,a\n', "row 1 has a quote that takes in the row below"),
+        ('value,note\n#a,"\n10,"\n20,a\n', "row 2 has a quote that takes in the row below"),
+        ("id,value\n1,ten\n\nid,value\n2,20\n", "row 1 repeats the header"),
+        ("value\n1e1000\n", "too long to write in full"),
         ("name,value\nAl,10\nBo,20\nTotal,30\n", "row 4 is a total"),
     ],
 )
@@ -201,3 +208,31 @@ def test_a_stored_table_is_read_again_when_it_or_its_declaration_changes():
     stricter = TableSpec(columns=COLUMNS | {"hours": NUMBER | {"min": "0"}}, max_rows=3)
     with pytest.raises(DataError, match="-2000"):
         stored_plain_table(CLEAN.encode(), stricter)
+
+
+def test_a_stored_table_is_had_without_polars():
+    script = f"""
+import sys
+from harness.model.spec import TableSpec
+from harness.suite.tables.plain import stored_plain_table
+print(stored_plain_table({CLEAN.encode()!r}, TableSpec(columns={COLUMNS!r})).decode(), end="")
+print("polars" in sys.modules)
+"""
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)
+    )
+    assert (first, second) == (CLEAN + "True\n", CLEAN + "False\n")
+
+
+def test_only_a_cell_that_needs_them_gets_quotes():
+    saved = 'value;n\na,b;1\n;2\n"5"" disk";3\n"two\nlines";4\n"#1";5\n"plain";6\n'
+    table = TableSpec(columns={"value": "text", "n": "integer"})
+    plain = 'value,n\n"a,b",1\n"",2\n"5"" disk",3\n"two\nlines",4\n#1,5\nplain,6\n'
+    assert plain_table(saved.encode(), table).decode() == plain
+
+
+def test_numbers_lose_their_exponents_and_needless_signs():
+    saved = "value\n+1\n-0.0\n007\n.5\n1.\n1.50\n1e3\n-1e-3\nnan\n-inf\n"
+    plain = ["1", "0.0", "7", "0.5", "1", "1.50", "1000", "-0.001", "NaN", "-Infinity"]
+    assert values(saved) == plain
+    assert values("value\n+1\n-0\n2.00\n1e3\n", "integer") == ["1", "0", "2", "1000"]

@@ -1,0 +1,45 @@
+"""Reads one text as a problem's table, and as its vectors."""
+
+import csv
+import io
+
+from harness.model import Case, Input, Problem
+from harness.model.expectations import Output, Tolerance
+from harness.model.rows import LINE, rows_of
+from harness.model.spec import TableSpec
+from harness.suite.tables.plain import plain_table
+from harness.suite.tables.vectors import read_vectors
+
+
+def problem_and_case(path, text, inputs, outputs=None, columns=()):
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    kinds = outputs or {"answer": "number"}
+    problem = Problem(
+        name="p",
+        file=path,
+        keys=(),
+        data_folder=path.parent,
+        readme=path,
+        reference=None,
+        tolerance=Tolerance(),
+        table=None,
+        inputs=TableSpec(columns=inputs).columns,
+        outputs={name: Output(name, kind, Tolerance()) for name, kind in kinds.items()},
+        refusal="error",
+        cases={},
+    )
+    given = Input(path, "case.csv", path.stat().st_size, path.read_bytes)
+    return problem, Case("t", given, (), columns=columns)
+
+
+def as_table(text, columns):
+    """The cells of each row, in declared order."""
+    plain = plain_table(text.encode(), TableSpec(columns=columns)).decode()
+    return [[row[name] for name in columns] for row in csv.DictReader(io.StringIO(plain))]
+
+
+def as_vectors(path, text, columns):
+    """The cells of each row by its line, and how many lines were skipped."""
+    batches = read_vectors(*problem_and_case(path, text, columns))
+    rows = (row for batch in batches for row in rows_of(batch).select(LINE, *columns).iter_rows())
+    return {line: cells for line, *cells in rows}, batches[0].skipped_lines
