@@ -116,7 +116,8 @@ class Drawer:
             header, *rows = islice(csv.reader(io.StringIO(given.read().decode())), 200)
             for row in rows:
                 for name, cell in zip(header, row, strict=True):
-                    stored[name].append(cell)
+                    # A drawn line break could make one cell read as two rows, which is refused.
+                    stored[name].append(cell.replace("\n", " "))
         drawers = [drawer(table.columns[name], stored[name], rng) for name in header]
         size = min(table.max_rows, rng.randint(2, 40))
         lines = [header, *([draw() for draw in drawers] for _ in range(size))]
