@@ -18,6 +18,7 @@ with atheris.instrument_imports(include=["harness"]):
     from harness.model.numbers import likely_cause, read_number, within
     from harness.model.spec import PortSpec, ProblemSpec, TableSpec
     from harness.suite.document import Document
+    from harness.suite.tables import reader  # noqa: F401 (plain_table would import it too late)
     from harness.suite.tables.plain import plain_table
     from harness.support.errors import ConformError
     from tests.support import read_named
@@ -66,6 +67,7 @@ SEEDS = {
         '"a";"b"\n"1";1,5;"x"\n',
         "   a  b  c d\n0  1  x    2\n",
         'a\n1\n""\n',
+        "i,a,b\n#1,nan,\n,,\n# 2,3,x\nTotal,1,x\n",
     ],
     fuzz_yaml: [
         (ROOT / "harness/workflows/scaffold/suite/expected/spread/expected.yaml").read_text(),

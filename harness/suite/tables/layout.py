@@ -129,7 +129,7 @@ def _heading_keys(row: Row, separator: str) -> list[str]:
 
 def find_layout(start: str, declared: Declared) -> Layout:
     """The layout of the file that starts with this text."""
-    if "\0" in start[:HEADER_WITHIN]:
+    if "\0" in start.partition("\n")[0]:
         message = "this is not UTF-8 text; it may be UTF-16 or a workbook"
         raise DataError(message, "Save it as 'CSV UTF-8'.")
     if declared.names:

@@ -12,7 +12,7 @@ from harness.support.errors import DataError
 from harness.support.text import clip, count
 
 _LINE, _TEXT, _WIDTH = pl.col(LINE), pl.col(TEXT), pl.col(CELLS).list.len()
-_SPREADSHEET_ERROR = r"^#(N/A|[A-Z/0]+[!?])$"
+_SPREADSHEET_ERROR = r"^#[#¡¿\p{Lu}][^\p{Ll} ]*$"  # such as #N/A, #WERT! or #####
 _WORD = r'[^#,;|"\s]+'
 
 
@@ -43,8 +43,9 @@ def _comments(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     starts_a_row = cell(0).str.contains(_SPREADSHEET_ERROR) | takes_any_text
     spaced = _TEXT.str.contains(f"^{COMMENT}$")
     is_row = ~spaced & (layout.fits() | (starts_a_row & (layout.last.position < _WIDTH)))
+    may_be_row = spaced & layout.fits() & (min(2, layout.width) <= _WIDTH)
     refuse(
-        rows.filter(is_row if layout.is_commented else spaced & layout.fits()),
+        rows.filter(is_row if layout.is_commented else may_be_row),
         "starts with #, and may be a comment or data",
         "Remove it if it is a comment. If it is data, put quotes around its first cell.",
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from harness.model import Case, Problem
-from harness.model.rows import LINE, MAX_ROWS, REFUSED, make_batch
+from harness.model.rows import LINE, MAX_ROWS, REFUSED, column, make_batch
 from harness.model.spec import ColumnSpec
 from harness.suite.tables.cells import Cells
 from harness.suite.tables.layout import Declared, Layout
@@ -29,9 +29,14 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
     batches = []
     with case.input.path.open("rb") as file:
         table = Table(file, declared(problem, case))
-        for rows in ahead(table.batches(MAX_ROWS)):  # One is stored while the next is read.
-            _refuse_breaks(rows, table.layout)
-            batches += [make_batch(case, problem, part) for part in rows.iter_slices(BATCH_ROWS)]
+        try:
+            for rows in ahead(table.batches(MAX_ROWS)):  # One is stored while the next is read.
+                _refuse_breaks(rows, table.layout)
+                batches += [make_batch(case, problem, p) for p in rows.iter_slices(BATCH_ROWS)]
+        except DataError as error:
+            if column(first := next(iter(problem.outputs))) not in table.layout.columns:
+                error.hint += f" If a row must be refused, mind that there is no column '{first}'."
+            raise
     return [replace(batches[0], skipped_lines=table.skipped_lines), *batches[1:]]
 
 

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from harness.model.spec import TableSpec
 from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.support.errors import DataError
+from tests.repository.support import repository
+from tests.support import conform
 
 NUMBER = {"type": "number", "min": "-1e9", "max": "1e9", "decimals": 15}
 COLUMNS = {"hours": NUMBER, "passed": {"words": ["0", "1"]}, "split": {"words": ["train", "test"]}}
@@ -236,3 +238,13 @@ def test_numbers_lose_their_exponents_and_needless_signs():
     plain = ["1", "0.0", "7", "0.5", "1", "1.50", "1000", "-0.001", "NaN", "-Infinity"]
     assert values(saved) == plain
     assert values("value\n+1\n-0\n2.00\n1e3\n", "integer") == ["1", "0", "2", "1000"]
+
+
+def test_fuzz_draws_from_a_table_that_has_quotes(tmp_path):
+    table = {"columns": {"s": "text", "n": "integer"}}
+    problem = {"reference": "a", "table": table, "cases": {"c": {"data": "t.csv"}}}
+    saved = 's;n\na,b;1\n;2\n5" x;3\n#1;4\n"a\nb";5\n'
+    ports = {"a": {"run": "wc -c"}, "b": {"run": "cat | wc -c"}}
+    root = repository(tmp_path, problem, ports, {"t.csv": saved})
+    done = conform("fuzz", "--suite", root, "--runtime", "host", "--seed", "1", "--count", "60")
+    assert done.status == 0, done.err

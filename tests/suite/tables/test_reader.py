@@ -25,6 +25,7 @@ POSITIVE = {"x": {"type": "number", "min": "0"}}
         (TEXT, 's,t\n" a ", b \n', [[" a ", "b"]]),
         (TEXT, "s,t\nTotal,c\n", [["Total", "c"]]),
         (NUMBER, "id,x,y\nfirst,1,1\n#2,3,999\n", [["1"], ["3"]]),
+        ({"s": "text"}, "s,note\n# a remark\na\0,b\n", [["a\0"]]),
         (NUMBER, "x,y\n1,1\n#2,3\n", [["1"]]),
         (NUMBER | {"y": "number"}, "x\ty\n1.234\t1,5\n", [["1234", "1.5"]]),
         (NUMBER | {"y": "number"}, "x;y\n2.25;1,5\n", [["2.25", "1.5"]]),
@@ -58,6 +59,12 @@ def test_both_refuse_by_line(tmp_path, columns, last, told):
     with pytest.raises(DataError, match=told) as vectors:
         as_vectors(tmp_path / "t.csv", saved, columns)
     assert table.value.line == vectors.value.line == 3
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#DIV/0!", "#NV", "#¡VALOR!", "#####"])
+def test_a_spreadsheet_error_is_no_comment(tmp_path, cell):
+    with pytest.raises(DataError, match=r"row 3.*not a number"):
+        as_vectors(tmp_path / "t.csv", f"x,y\n1,1\n{cell},2\n", NUMBER)
 
 
 def test_skipped_lines_are_counted_below_the_header_in_every_batch(tmp_path, monkeypatch):

@@ -80,6 +80,7 @@ def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
         ("", "the file is empty"),
         ("y,root\n4,2\n", "t.csv:1: the column 'x' is missing"),
         ("x\n4\n", "the column 'root' is missing"),
+        ("x\nfour\n", "mind that there is no column 'root'"),
         ("x,roots\n4,2\n", "Is it 'roots'?"),
         ("x,root\n4,2\nfour,2\n", "t.csv:3: row 3, column 'x': 'four' is not a number"),
         ("x,root\n4,2\n4,\n", "t.csv:3: row 3, column 'root': the cell is empty"),
