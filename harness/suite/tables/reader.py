@@ -12,6 +12,7 @@ from harness.suite.tables.layout import Declared, cell, find_layout
 from harness.suite.tables.rows import Widths, data_rows, refuse
 from harness.suite.tables.splitting import CELLS, MAX_LINE, decoded, split_rows
 from harness.support.errors import DataError
+from harness.support.system import ahead
 
 _START = 2**18
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
@@ -36,7 +37,7 @@ class Table:
         """The data: each row's `LINE`, whether it must be `REFUSED`, and its declared cells."""
         layout, widths = self.layout, Widths(self.layout)
         total, last_row = 0, pl.DataFrame()
-        for batch in self.all_rows():
+        for batch in ahead(self.all_rows()):  # The next is split while this one is checked.
             rows, skipped = data_rows(batch, layout)
             self.skipped_lines += skipped
             if total + len(rows) > max_rows:

@@ -24,7 +24,8 @@ def refuse(rows: pl.DataFrame, problem: str, hint: str) -> None:
 
 def data_rows(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, int]:
     """The rows of data, and how many comments, empty rows and rules stood among them."""
-    odd = rows.filter(rows[TEXT].str.contains(r'^ *#|^[-=:+|,;"\s]*$|\n'))
+    may_be_skipped = rows[TEXT].str.contains(r'^(?: *#|[-=:+|,;"\s]*$)')
+    odd = rows.filter(may_be_skipped | rows[TEXT].str.contains("\n", literal=True))
     _refuse_second_header(rows, layout)
     rows = rows[int((rows[LINE] <= layout.header.line).sum()) :]
     if odd.is_empty():
