@@ -10,12 +10,13 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from harness.cli.main import call
-from harness.judge.output import read_output
-from harness.model.expectations import Number, Tolerance
+from harness.formats import metrics
+from harness.model import Column, Field, Tolerance
 
 ROOT = Path(__file__).parent.parent
 DOCKERFILE = "ARG BASE\nFROM ${BASE}\n"
@@ -139,4 +140,8 @@ def lacking(reason):
 
 
 def read_named(printed, names):
-    return read_output(printed, [Number(name, "0", Tolerance()) for name in names])
+    """Reads those metrics, and returns their values, the faults and the log."""
+    wanted = [Column(Field(name, None, Tolerance()), ["0"]) for name in names]
+    answer = metrics.read(printed.encode("utf-8", "surrogatepass"), wanted)
+    values = {column.name: column.printed for column in answer.columns}
+    return SimpleNamespace(values=values, faults=list(answer.faults), log=answer.log.split("\n"))

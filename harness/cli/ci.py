@@ -8,6 +8,7 @@ import click
 from harness.cli import options
 from harness.cli.outputs import claim
 from harness.model import Results, Suite
+from harness.model.fingerprints import fingerprint
 from harness.plan.changes import affected_ports
 from harness.report.junit import junit_xml
 from harness.report.markdown import markdown
@@ -129,7 +130,7 @@ def gate_command(
         hint = "Pass what `conform matrix` printed, and the workflow's toJSON(needs)."
         raise UsageError("--matrix or --needs is not the JSON it should be", hint) from None
     loaded = load_suite(suite)
-    results = merge(files) if files else Results(suite=loaded.fingerprint, results=())
+    results = merge(files) if files else Results(suite=fingerprint(loaded), results=())
     require_same_suite(loaded, results)
     reasons = [] if matrix else ["no matrix was planned"]
     reasons += objections(loaded, planned, jobs, results)

@@ -9,8 +9,9 @@ from pathlib import Path
 import click
 
 from harness.cli import options
+from harness.cli.leniency import Forgiving, leniency_options
 from harness.cli.outputs import claim
-from harness.model import Case, Input, Suite
+from harness.model import Case, Input, Rules, Suite
 from harness.plan.jobs import Plan, choose, select
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
@@ -44,6 +45,7 @@ from harness.workflows.fuzz.fuzzer import FILES, MAX_FILES, MAX_ROWS, ROWS, Fuzz
     help="Draw until this time is up, such as 30 or 5m.",
 )
 @click.option("--keep", is_flag=True, help="Add each shrunk failure to the suite as a case.")
+@leniency_options
 @options.suite
 @options.runtime
 @options.jobs
@@ -56,6 +58,7 @@ def fuzz_command(
     number: int | None,
     budget: float | None,
     keep: bool,
+    forgiving: Forgiving,
     suite: Path | None,
     runtime: str,
     workers: int,
@@ -70,7 +73,8 @@ def fuzz_command(
         hint = "Write a conform.yaml with a port for each file; `conform init` starts one."
         raise UsageError("fuzz takes the ports of a suite, and not source files", hint)
     claim({"--json": json_file}, [], suite)
-    began, terminal, loaded = time.monotonic(), Terminal(), load_suite(suite, need_metrics=False)
+    began, terminal = time.monotonic(), Terminal()
+    loaded = forgiving.suite(load_suite(suite, need_metrics=False))
     plan = _plan(loaded, ports, problems)
     if (number or 0) > MAX_FILES and (
         files := [job.problem.name for job in plan.jobs if not job.problem.inputs]
@@ -116,21 +120,26 @@ def _plan(suite: Suite, ports: tuple[str, ...], names: tuple[str, ...]) -> Plan:
     if barren and (names or len(barren) == len(chosen)):
         hint = "Declare its `inputs` or its `table`, or define `generate` in a reference.py."
         raise UsageError(f"there is nothing to draw inputs for {barren[0]} from", hint)
-    any_case = Case("fuzz", Input.of(Path(), "case", b""), (), stored=False)
+    any_case = Case("fuzz", Input.of(Path(), "case", b""), Rules(), stored=False)
     plan = select(suite, ports, [(p, any_case) for p in chosen if p.name not in barren], names)
-    takers = Counter(job.problem for job in plan.jobs)
+    # The reference gives the answers, so to check it against them would show nothing.
+    checked = [job for job in plan.jobs if job.target.name != job.problem.reference]
+    takers = Counter(job.problem for job in checked)
     alone = [
-        problem.name for problem, number in takers.items() if number == 1 and not problem.reference
+        problem.name
+        for problem in dict.fromkeys(job.problem for job in plan.jobs)
+        if takers[problem] < (1 if problem.reference else 2)
     ]
-    jobs = [job for job in plan.jobs if job.problem.name not in alone]
-    if alone and (names or not jobs or set(ports) - {job.target.name for job in jobs}):
+    jobs = [job for job in checked if job.problem.name not in alone]
+    compared = {job.target.name for job in plan.jobs if job.problem.name not in alone}
+    if alone and (names or not jobs or set(ports) - compared):
         raise UsageError(
-            f"{alone[0]} has no reference, and only one port to compare",
-            "Name a `reference`, or choose two ports.",
+            f"{alone[0]} has only one port to compare",
+            "Choose two ports, or one and name another as the `reference`.",
         )
     reasons = {
         "for want of anything to draw from": barren,
-        "for want of a reference or a second port": alone,
+        "for want of a second port": alone,
     }
     left_out = (f"{listing(some)}, {why}" for why, some in reasons.items() if some)
     return replace(plan, jobs=jobs, left_out=(*plan.left_out, *left_out))

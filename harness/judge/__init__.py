@@ -1,1 +1,1 @@
-"""From what a program printed to a verdict. Everything here is pure."""
+"""From an outcome to a verdict, by way of the one comparison. Everything here is pure."""

@@ -1,151 +1,176 @@
-"""Judges one outcome against one case."""
+"""Judges one outcome against what its case expects. Every command gets its verdicts here."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness.judge.output import read_output
-from harness.model import Job, Number, Outcome, Printed, Result, Stage, Status, Transcript
-from harness.model.lines import Key, Line, add_order, compare_lines, label, printed_line, read_lines
-from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of
-from harness.support.text import count, decode, listing, printable, tail
+from harness.compare.comparison import STATUS, Comparison, compare
+from harness.compare.describing import differences
+from harness.compare.evidence import evidence
+from harness.formats.outcomes import read_outcome
+from harness.judge.metrics import metric_results, rounds_to_published, wrong_metrics
+from harness.model import ANY_REFUSAL, Answer, Job, Outcome, Pair, Result, Stage, Status
+from harness.model.results import MAX_ROWS_KEPT, STALE, how_many_differ, least_digits, status_of
+from harness.support.text import decode, printable, tail
 
 LOG_LINES = 40
-MAX_EVIDENCE = 5000
-_SILENT = "the program printed nothing on standard output"
+
+
+class Failure(NamedTuple):
+    """An outcome that failed, kept so that advice can be tried on it."""
+
+    job: Job
+    outcome: Callable[[], Outcome]
 
 
 class Verdict(NamedTuple):
     result: Result
-    evidence: list[Printed]
-    """What a diagnosis has to explain."""
+    evidence: Sequence[Pair] = ()
+    """What a cause has to explain."""
+    failures: Sequence[Failure] = ()
 
 
-def judge(job: Job, outcome: Outcome) -> Verdict:
+def judge(job: Job, outcome: Outcome, most_differences: int = MAX_ROWS_KEPT) -> Verdict:
     if outcome.stage is not Stage.RUN:
-        verdict = Verdict(_never_ran(job, outcome), [])
-    elif job.case.rows:
-        from harness.judge.vectors import judge_rows  # polars is slow to import
-
-        return Verdict(*judge_rows(job, outcome))
-    elif job.case.fails:
-        verdict = Verdict(_judge_refusal(job, outcome), [])
-    elif job.case.transcript and outcome.succeeded:
-        verdict = _judge_transcript(job, job.case.transcript, outcome)
-    else:
-        verdict = _judge_metrics(job, outcome)
-    result = replace(
-        verdict.result,
-        seconds=round(outcome.seconds, 4) if outcome.stage is Stage.RUN else 0.0,
-        message=printable(verdict.result.message),
-        log=printable(
-            tail(f"{verdict.result.log}\n{decode(outcome.stderr)}".lstrip("\n"), LOG_LINES)
-        ),
+        return Verdict(_never_ran(job, outcome))
+    expected = job.case.expected
+    actual = read_outcome(job, outcome, expected)
+    comparison = compare(expected, actual, job.case.rules) if expected else Comparison()
+    result = Result(
+        *job.key,
+        Status.PASS,
+        seconds=round(outcome.seconds, 4),
+        forgiven=dict(comparison.forgiven),
+        is_reference=bool(expected and expected.reference == job.target.name),
     )
-    return Verdict(_excuse(job, result), verdict.evidence)
+    if job.case.rows and expected:
+        from harness.judge.rows import Batch  # polars is slow to import
+
+        batch = Batch(job, outcome, expected, actual, comparison)
+        result, pairs = batch.completed(result, most_differences), batch.evidence()
+    else:
+        result = _completed(result, job, outcome, expected, actual, comparison, most_differences)
+        is_evidence = result.status in (Status.PASS, Status.MISMATCH)
+        pairs = evidence(comparison, lambda _: (job.case.input, {})) if is_evidence else []
+        result = _excuse(job, result)
+    return Verdict(result, pairs, [Failure(job, outcome.spooled())] if result.status.failed else [])
+
+
+def whole_verdict(
+    job: Job, parts: Sequence[Verdict], most_differences: int = MAX_ROWS_KEPT
+) -> Verdict:
+    """Sums up the verdicts on the batches of a table. Any other case has only one part."""
+    if len(parts) == 1:
+        return parts[0]
+    from harness.judge.rows import combined  # polars is slow to import
+
+    return Verdict(
+        combined(job, [part.result for part in parts], most_differences),
+        [pair for part in parts for pair in part.evidence],
+        [failure for part in parts for failure in part.failures],
+    )
+
+
+def _completed(
+    result: Result,
+    job: Job,
+    outcome: Outcome,
+    expected: Answer | None,
+    actual: Answer,
+    comparison: Comparison,
+    most_differences: int,
+) -> Result:
+    status, message = _status(job, outcome, expected, actual, comparison)
+    log = f"{tail(actual.log, LOG_LINES)}\n{decode(outcome.stderr[-(2**16) :])}".lstrip("\n")
+    result = replace(
+        result,
+        status=status,
+        message=printable(message),
+        log=printable(tail(log, LOG_LINES)),
+        metrics=metric_results(job.case.metrics, comparison),
+    )
+    if outcome.refused and STATUS in comparison.unpaired and status is Status.CRASH:
+        return replace(result, different=1, differences=(comparison.unpaired[STATUS],))
+    if expected is None or status not in (Status.PASS, Status.MISMATCH):
+        return result
+    return replace(
+        _with_counts(job, result, expected, comparison),
+        digits=least_digits([comparison.digits]),
+        as_published=job.case.published and rounds_to_published(comparison),
+        differences=tuple(differences(comparison, most_differences)),
+    )
 
 
 def _never_ran(job: Job, outcome: Outcome) -> Result:
-    metrics = tuple(each.result(None) for each in job.case.expected)
-    result = Result(*job.key, Status.NOT_RUN, metrics=metrics, message=outcome.detail)
-    if outcome.stage is Stage.TOOLCHAIN:
-        return result
-    return replace(
-        result,
-        status=Status.BUILD_FAILED,
-        message=f"the {outcome.stage} {outcome.how_it_ended}",
-        log=tail(decode(outcome.stdout), LOG_LINES),
+    is_absent = outcome.stage is Stage.TOOLCHAIN
+    log = f"{tail(decode(outcome.stdout), LOG_LINES)}\n{decode(outcome.stderr)}".lstrip("\n")
+    return Result(
+        *job.key,
+        Status.NOT_RUN if is_absent else Status.BUILD_FAILED,
+        metrics=metric_results(job.case.metrics, Comparison()),
+        message=printable(
+            outcome.detail if is_absent else f"the {outcome.stage} {outcome.how_it_ended}"
+        ),
+        log=printable(tail(log, LOG_LINES)),
         at_fault="image" if outcome.stage is Stage.IMAGE else "program",
     )
 
 
-def _judge_refusal(job: Job, outcome: Outcome) -> Result:
-    if outcome.refused:
-        return Result(*job.key, Status.PASS)
-    log = tail(decode(outcome.stdout), LOG_LINES)
-    if outcome.succeeded:
-        message = "the program must refuse this input, but exited with status 0"
-        return Result(*job.key, Status.MISMATCH, message=message, log=log)
-    message = f"the program {outcome.how_it_ended}, which is no refusal; exit with 1 to 125"
-    return Result(*job.key, status_of(outcome), message=message, log=log)
+def _status(
+    job: Job, outcome: Outcome, expected: Answer | None, actual: Answer, comparison: Comparison
+) -> tuple[Status, str]:
+    """Returns the status, and one line on why it is no pass."""
+    ending = f"the program {outcome.how_it_ended}"
+    must_refuse = bool(expected and expected.is_refusal)
+    if not (outcome.succeeded or outcome.refused):
+        why = ", which is no refusal; exit with 1 to 125" if must_refuse else ""
+        return status_of(outcome), ending + why
+    if outcome.refused and not must_refuse:
+        return Status.CRASH, ending
+    if expected and STATUS in comparison.unpaired:
+        return Status.MISMATCH, _wrong_status(expected, outcome)
+    if faults := actual.faults:
+        more = f"; and {len(faults) - 2} more" if faults[2:] else ""
+        return Status.BAD_OUTPUT, "; ".join(faults[:2]) + more
+    if expected is None:
+        return Status.BAD_OUTPUT, "no other program gave an answer to compare this one with"
+    if comparison.agrees:
+        return Status.PASS, ""
+    if job.case.metrics:
+        return Status.MISMATCH, wrong_metrics(comparison)
+    return Status.MISMATCH, how_many_differ(comparison.different, comparison.compared)
 
 
-def _judge_metrics(job: Job, outcome: Outcome) -> Verdict:
-    expected = job.case.expected
-    reading = read_output(decode(outcome.stdout), expected)
-    metrics = tuple(each.result(reading.values.get(each.name)) for each in expected)
-    result = Result(*job.key, Status.PASS, metrics=metrics, log="\n".join(reading.log[-LOG_LINES:]))
-    if not outcome.succeeded:
-        message = f"the program {outcome.how_it_ended}"
-        return Verdict(replace(result, status=status_of(outcome), message=message), [])
-    if faults := reading.faults:
-        message = "; ".join(faults[:2]) + (f"; and {len(faults) - 2} more" if faults[2:] else "")
-        message = message if decode(outcome.stdout).strip() else _SILENT
-        return Verdict(replace(result, status=Status.BAD_OUTPUT, message=message), [])
-    result = replace(
+def _wrong_status(expected: Answer, outcome: Outcome) -> str:
+    if expected.status is ANY_REFUSAL or outcome.succeeded:
+        message = f"the program must refuse this input, but {outcome.how_it_ended}"
+    else:
+        message = f"the program {outcome.how_it_ended}, and not with {expected.status}"
+    if expected.reference:
+        said = f": {expected.log}" if expected.log else ""
+        message += f"; the reference, {expected.reference}, refuses it{said}"
+    return message
+
+
+def _with_counts(job: Job, result: Result, expected: Answer, comparison: Comparison) -> Result:
+    """An input that all refuse, or on which all are silent, is counted apart from the answered."""
+    case = job.case
+    is_stated = case.fails or case.status == expected.status
+    is_refused = expected.is_refusal and not is_stated
+    passes = result.status is Status.PASS
+    return replace(
         result,
-        digits=least_digits(m.digits(reading.values[m.name]) for m in expected),
-        as_published=job.case.published
-        and all(
-            m.is_rounding_of(reading.values[m.name]) for m in expected if isinstance(m, Number)
-        ),
+        compared=dict(comparison.compared) or {"exit code": 1},
+        different=comparison.different,
+        answered=int(comparison.has_content and not is_refused),
+        refused=int(passes and is_refused),
+        silent=int(passes and not (comparison.has_content or is_refused or is_stated)),
     )
-    if wrong := [metric for metric in metrics if not metric.ok]:
-        what = "out of tolerance" if all(m.kind == "number" for m in wrong) else "wrong"
-        message = f"{what}: {listing((metric.name for metric in wrong), 3)}"
-        result = replace(result, status=Status.MISMATCH, message=message)
-    return Verdict(result, [Printed(job.case.input, expected, reading.values)])
-
-
-def _judge_transcript(job: Job, transcript: Transcript, outcome: Outcome) -> Verdict:
-    expected, actual, outputs = (
-        read_lines(transcript.text),
-        read_lines(decode(outcome.stdout)),
-        job.problem.output,
-    )
-    if not actual:
-        return Verdict(Result(*job.key, Status.BAD_OUTPUT, message=_SILENT), [])
-    add_order([expected, actual], outputs)
-    every = actual | expected
-    keys = list(expected | actual)
-    found = {key: compare_lines(expected.get(key), actual.get(key), outputs) for key in keys}
-    result = Result(*job.key, Status.PASS, digits=least_digits(a.digits for a in found.values()))
-    wrong = [key for key in keys if not found[key].agrees]
-    evidence = [
-        printed_line(job.case.input, expected.get(key), actual.get(key), outputs)
-        for key in (keys[:20] if not wrong else sample_of(keys, set(wrong)))
-    ]
-    if wrong:
-        metrics = [
-            replace(each, name=_place(each.name, every[key], every)).result(line.values[each.name])
-            for line in evidence
-            if (key := line.line)
-            for each in line.wrong
-        ]
-        first = every[wrong[0]]
-        differ = (
-            f"{len(wrong):,} of {count(len(keys), 'line')} differ{'s' if len(wrong) == 1 else ''}"
-        )
-        message = f"{differ}, first {label(first, every)}"
-        result = replace(
-            result, status=Status.MISMATCH, message=message, metrics=tuple(metrics[:MAX_ROWS_KEPT])
-        )
-    return Verdict(result, evidence)
-
-
-def _place(name: str, line: Line, among: dict[Key, Line]) -> str:
-    where = label(line, among)
-    return where if name == (line.key[0] or "a line") else f"{where} {name.partition(' of ')[0]}"
-
-
-def sample_of(keys: list[Key], wrong: set[Key]) -> list[Key]:
-    """In order: every line that differs, and enough of the others."""
-    step = len(keys) // MAX_EVIDENCE + 1
-    return [key for index, key in enumerate(keys) if key in wrong or index % step == 0]
 
 
 def _excuse(job: Job, result: Result) -> Result:
-    """A known failure must run and fail: a broken build is never excused, nor is a pass."""
-    if not job.known_failure or result.status in (Status.NOT_RUN, Status.BUILD_FAILED):
+    """A known failure must run and fail: a pass is never excused."""
+    if not job.known_failure:
         return result
     if result.status is Status.PASS:
         return replace(result, status=Status.MISMATCH, message=f"it {STALE}", at_fault="settings")
@@ -153,4 +178,4 @@ def _excuse(job: Job, result: Result) -> Result:
         why = "known_failures lists every case with an answer, and a port must get one right"
         return replace(result, message=f"{result.message}; {why}")
     message = f"{' '.join(printable(job.known_failure).split())} ({result.status})"
-    return replace(result, status=Status.KNOWN_FAILURE, message=message)
+    return replace(result, status=Status.KNOWN_FAILURE, message=message, answered=0)

@@ -1,19 +1,12 @@
-"""The values that every layer shares: input, target, outcome, expectation and result."""
+"""The values that every layer shares: input, target, outcome, answer, difference and result."""
 
+from harness.model.answers import ANY_REFUSAL, Answer
 from harness.model.audit import Audit
-from harness.model.comparison import Comparison, Difference, Pattern
-from harness.model.expectations import (
-    Expectation,
-    Items,
-    Number,
-    Output,
-    Text,
-    Tolerance,
-    UnreadableError,
-)
+from harness.model.columns import Column
+from harness.model.differences import Difference, Finding, Pair
+from harness.model.fields import Field, Tolerance, UnreadableError
 from harness.model.inputs import Input
 from harness.model.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
-from harness.model.printed import Finding, Printed
 from harness.model.progress import Progress
 from harness.model.results import (
     FORMAT,
@@ -28,5 +21,6 @@ from harness.model.results import (
     in_order,
     verdict,
 )
-from harness.model.suite import Case, Job, Problem, Suite, Transcript
+from harness.model.rules import STDERR, STDOUT, Leniency, Rule, Rules
+from harness.model.suite import Case, Job, Problem, Suite
 from harness.model.target import Program, Recipe, Target

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from enum import StrEnum
@@ -11,12 +11,12 @@ from typing import Literal
 
 from pydantic_core import to_json
 
+from harness.model.differences import Difference
 from harness.model.outcome import Ending, Outcome
 from harness.support.errors import Exit
-from harness.support.text import listing, shown_value
+from harness.support.text import count, listing, shown_value
 
 FORMAT = 1
-MAX_DIGITS = 17
 MAX_ROWS_KEPT = 100
 STALE = "passes now, so its known_failures entry is stale; remove it"
 
@@ -119,6 +119,23 @@ class Result:
     """Which of the port's files a failure points at."""
     flaky: bool = False
     """The same program on the same data has had another verdict too."""
+    compared: dict[str, int] = field(default_factory=dict)
+    """How many lines, rows, values, blocks of bytes or whole files were compared."""
+    different: int = 0
+    differences: tuple[Difference, ...] = ()
+    """The first of them."""
+    forgiven: dict[str, int] = field(default_factory=dict)
+    """Each leniency that was in force, and how often it was used."""
+    advice: tuple[str, ...] = ()
+    """Options of `diff` and `fuzz` with which this port was seen to pass all of this problem."""
+    answered: int = 0
+    """Inputs on which some output was compared."""
+    refused: int = 0
+    """Inputs that every program refused, though no case says that it must."""
+    silent: int = 0
+    """Inputs on which every program left nothing to compare."""
+    is_reference: bool = False
+    """The port gave the expected answer itself, so its pass shows only that it is steady."""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -162,6 +179,12 @@ class Results:
     """Sentences on what the suite itself keeps from being checked."""
     ports: dict[str, PortInfo] = field(default_factory=dict)
     results: tuple[Result, ...]
+    forgiven: dict[str, int] = field(default_factory=dict)
+    """The sum over the results."""
+
+    def __post_init__(self) -> None:
+        compared = (result for result in self.results if not result.is_reference)
+        object.__setattr__(self, "forgiven", summed(result.forgiven for result in compared))
 
     def to_json(self) -> bytes:
         return to_json(self, indent=1) + b"\n"
@@ -173,15 +196,23 @@ class Results:
         return groups
 
     def failing_ports(self) -> list[str]:
-        """A port must pass something, though in one shard it may meet known failures alone."""
-        failing, whole = [], not self.missing_shards()
-        for port, group in self.by_port().items():
-            statuses = {result.status for result in group}
-            rows_pass = any(result.vectors and result.vectors.passed for result in group)
-            unproven = whole and statuses == {Status.KNOWN_FAILURE} and not rows_pass
-            if unproven or any(status.failed for status in statuses):
-                failing.append(port)
-        return failing
+        return [
+            port
+            for port, group in self.by_port().items()
+            if verdict(group).failed or self._why_unproven(group)
+        ]
+
+    def _why_unproven(self, group: Sequence[Result]) -> str | None:
+        """A port must get some answer right, though in one shard it may meet none."""
+        if self.missing_shards():
+            return None
+        rows_pass = any(result.vectors and result.vectors.passed for result in group)
+        if {result.status for result in group} == {Status.KNOWN_FAILURE} and not rows_pass:
+            return "passed no case"
+        for problem in dict.fromkeys(result.problem for result in group):
+            if why := why_unanswered([result for result in group if result.problem == problem]):
+                return f"answered no input of {problem}: {why}"
+        return None
 
     def missing_shards(self) -> list[str]:
         """The first few of each split."""
@@ -203,9 +234,12 @@ class Results:
 
     def objections(self) -> list[str]:
         """Why the run is not green, other than its failed cases."""
-        groups = self.by_port()
-        unproven = (port for port in self.failing_ports() if not verdict(groups[port]).failed)
-        return [*(f"{port} passed no case" for port in unproven), *self.gaps()]
+        unproven = (
+            f"{port} {why}"
+            for port, group in self.by_port().items()
+            if not verdict(group).failed and (why := self._why_unproven(group))
+        )
+        return [*unproven, *self.gaps()]
 
     def exit(self) -> Exit:
         if self.broken:
@@ -215,6 +249,30 @@ class Results:
         if self.gaps() or all(result.status is Status.NOT_RUN for result in self.results):
             return Exit.COULD_NOT_RUN
         return Exit.CONFORMS
+
+
+def why_unanswered(results: Sequence[Result]) -> str | None:
+    """Agreeing on refusals and silence alone shows nothing, unless a case asks for them."""
+    if any(result.answered for result in results):
+        return None
+    if any(result.refused for result in results):
+        return "every program refuses them all. If that status is right, say so: `--status N`, or `status: N` on the case"
+    return "there was no output to compare" if any(result.silent for result in results) else None
+
+
+def how_many_differ(different: int, compared: Mapping[str, int]) -> str:
+    """Returns words such as `2 of 100 lines differ`."""
+    units = [unit for unit, number in compared.items() if number]
+    total = count(max(different, sum(compared.values())), units[0] if len(units) == 1 else "place")
+    return f"{different:,} of {total} {'differs' if different == 1 else 'differ'}"
+
+
+def summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    """Unlike the sum of Counters, this keeps a count of 0."""
+    total = Counter[str]()
+    for each in counts:
+        total.update(each)
+    return dict(total)
 
 
 def row_place(file: str, line: int, inputs: Iterable[str]) -> str:
@@ -267,10 +325,16 @@ def signature(result: Result) -> Hashable:
         answers += [
             (row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows
         ]
+    if not (result.metrics or result.vectors):
+        answers += [(each.where, _rough(each.actual)) for each in result.differences]
     log = "" if result.status is Status.MISMATCH else result.log
     return result.problem, result.case, result.status, result.message, log, tuple(answers)
 
 
 def _rough(text: str | None) -> str | None:
+    """Five digits of a number, so that 180 and 180.000 are one; but all of a long whole one."""
     number = Decimal(text or "", Context(traps=[]))
-    return f"{number:.4e}" if number.is_finite() and "." in str(text) else text
+    if not number.is_finite():
+        return text
+    is_long_and_whole = number.adjusted() in range(5, 1000) and number == number.to_integral_value()
+    return f"{number:.0f}" if is_long_and_whole else f"{number:z.4e}" if number else "0"

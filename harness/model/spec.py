@@ -11,6 +11,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from harness.model.spec_values import (
     NUMERIC,
@@ -23,6 +24,7 @@ from harness.model.spec_values import (
     Name,
     Number,
     Package,
+    Pattern,
     Seconds,
     Separator,
     Share,
@@ -176,6 +178,61 @@ Metric = Annotated[
 ]
 
 
+Ignore = Literal["ignore"]
+
+
+class FieldRuleSpec(Spec):
+    ignore: SkipJsonSchema[bool] = False
+    tolerance: ToleranceSpec | None = None
+    """In place of the rule's."""
+    modulo: Annotated[Amount, Field(gt=0)] | None = None
+    """Values this far apart are the same, such as 360 for a bearing."""
+
+
+def _ignore_alone(given: object) -> object:
+    if isinstance(given, str) and given != "ignore":
+        raise InvalidValueError(f"'{given}' is no rule", "Write `ignore`, or `key: value` lines.")
+    return {"ignore": True} if given == "ignore" else given
+
+
+def _as_list(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
+def _parted_at_commas(given: object) -> object:
+    return [word.strip() for word in given.split(",")] if isinstance(given, str) else given
+
+
+Allowance = Literal["spacing", "spelling", "order"]
+FieldRule = Annotated[
+    FieldRuleSpec, BeforeValidator(_ignore_alone, json_schema_input_type=Ignore | FieldRuleSpec)
+]
+
+
+class RuleSpec(Spec):
+    """How one stream is compared. Without a rule, only the noise of doubles is forgiven."""
+
+    ignore: SkipJsonSchema[bool] = False
+    format: Text | None = None
+    """How to read it, such as text, bytes or json. By default its suffix and content decide."""
+    tolerance: ToleranceSpec | None = None
+    """With this, numbers are compared by value, however they are written."""
+    allow: Annotated[
+        list[Allowance],
+        BeforeValidator(_parted_at_commas, json_schema_input_type=Allowance | list[Allowance]),
+    ] = []
+    """The differences of form that are forgiven."""
+    mask: Annotated[
+        list[Pattern], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+    ] = []
+    """Regular expressions. What they match is left out, and the rest of its line is compared."""
+    fields: dict[Text, FieldRule] = {}
+    """For a JSON path: `ignore`, or its own tolerance or modulo."""
+
+
+Rule = Annotated[RuleSpec, BeforeValidator(_ignore_alone, json_schema_input_type=Ignore | RuleSpec)]
+
+
 class CaseSpec(Spec):
     data: Text | None = None
     """The input: a file or a folder."""
@@ -194,19 +251,28 @@ class CaseSpec(Spec):
     metrics: dict[Word, Metric] | None = None
     """The expected value of each metric."""
     output: Text | None = None
-    """In place of metrics: a file with all that must be printed, compared word by word."""
+    """In place of metrics: a file with all that must be printed."""
+    files: Text | None = None
+    """In place of metrics: a folder with every file that must be written."""
+    status: Annotated[int, Field(ge=0, le=125)] | None = None
+    """The exit status that the program must end with; by default 0."""
+    compare: dict[Text, Rule] = {}
+    """Rules for this case alone, each in place of the problem's rule of that name."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        others = [
-            key for key in ("data", "args", "fails", "metrics", "output") if getattr(self, key)
-        ]
+        given = [key for key in ("fails", "metrics", "output", "files") if getattr(self, key)]
+        others = [*(key for key in ("data", "args", "compare") if getattr(self, key)), *given]
+        if self.status is not None:
+            others.append("status")
         if self.vectors and others:
             raise InvalidValueError(f"a case of vectors has no '{others[0]}'", "Remove it.")
         if self.columns and not self.vectors:
             raise InvalidValueError("'columns' needs 'vectors'", "Name the table.")
-        if len(answers := [key for key in others if key not in ("data", "args")]) > 1:
-            raise InvalidValueError(f"both '{answers[0]}' and '{answers[1]}' are set", "Keep one.")
+        if len(given) > 1 and given != ["output", "files"]:
+            raise InvalidValueError(f"both '{given[0]}' and '{given[1]}' are set", "Keep one.")
+        if self.fails and self.status == 0:
+            raise InvalidValueError("a case that fails cannot have the status 0", "Keep one.")
         if not (self.data or self.vectors or "args" in self.model_fields_set):
             raise InvalidValueError("it has no input", "Add `data:`, `args:` or `vectors:`.")
         return self
@@ -285,6 +351,8 @@ class ProblemSpec(Spec):
     """In the first output's cell, this word means that the row must be refused."""
     reference: Text | None = None
     """The port, or the Python file, that gives the right answers."""
+    compare: dict[Text, Rule] = {}
+    """Where no answers are declared: a rule for stdout, for stderr, or for files by a glob."""
 
 
 class SuiteSpec(Spec):

@@ -89,6 +89,15 @@ def _word(text: str) -> str:
     return text
 
 
+def checked_pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        message = f"'{text}' is no regular expression: {error}"
+        raise InvalidValueError(message, "Put a backslash before a sign that is meant.") from None
+    return text
+
+
 def _matching(pattern: str, what: str, hint: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
@@ -111,6 +120,7 @@ Name = Annotated[str, AfterValidator(_name)]
 Word = Annotated[str, AfterValidator(_word)]
 Text = Annotated[str, Field(min_length=1), AfterValidator(_not_blank), _SCALAR]
 AnyText = Annotated[str, _SCALAR]
+Pattern = Annotated[Text, AfterValidator(checked_pattern)]
 Package = Annotated[str, _matching(r"[a-z0-9][\w.+:=~*/-]*", "a package", "List one a line.")]
 CondaPackage = Annotated[
     str,

@@ -1,60 +1,85 @@
 """A loaded suite, and the jobs that it is made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.model.expectations import Expectation, Output, Tolerance
+from harness.model.answers import Answer
+from harness.model.columns import Column
+from harness.model.fields import Field, Tolerance
 from harness.model.inputs import Input
+from harness.model.rules import Leniency, Rules
 from harness.model.spec import ColumnSpec, TableSpec
 from harness.model.target import Program, Target
 from harness.support.errors import SuiteError
-from harness.support.files import digest, digest_file
 
 if TYPE_CHECKING:
     from polars import DataFrame
-
-
-@dataclass(frozen=True, slots=True)
-class Transcript:
-    """All that a program must print, compared word by word."""
-
-    text: str
-    path: Path | None = None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Case:
     name: str
     input: Input
-    expected: tuple[Expectation, ...]
+    rules: Rules
+    answer: Callable[[], Answer] | None = None
+    """Loads what is expected. A case that stores no answer gets one from a source."""
     about: str = ""
     published: bool = False
     stored: bool = True
     """False for generated and user data."""
     fails: bool = False
-    transcript: Transcript | None = None
+    """The case says that its input must be refused."""
+    status: int | None = None
+    """The exit status that the case says is right."""
+    output: Path | None = None
+    files: Path | None = None
+    """Where standard output, and the files that a program writes, are recorded."""
     batches: Callable[[], Sequence["Case"]] | None = None
     """For a table of vectors: reads it, once, into cases that each hold some of its rows."""
     rows: Callable[[], "DataFrame"] | None = None
     """For such a batch: see model/rows.py."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
-    ignored_files: tuple[str, ...] | None = None
-    """The globs to leave out of the files that a run wrote. With None, none are collected."""
+    skipped_lines: int = 0
+    """For its first batch: how many comments and empty rows lie below the header."""
+
+    @property
+    def expected(self) -> Answer | None:
+        return self.answer() if self.answer else None
+
+    @property
+    def metrics(self) -> tuple[Column, ...]:
+        """The values that are expected of it as `name value` lines."""
+        has_metrics = self.rules.is_declared and not self.rows
+        return self.answer().columns if has_metrics and self.answer else ()
+
+    @property
+    def ignored_files(self) -> tuple[str, ...] | None:
+        """The globs to leave out of the files that a program writes; None if no file counts."""
+        return None if self.rules.is_declared else self.rules.ignored_files
 
     @property
     def paths(self) -> list[Path]:
-        """Of its data, and of its stored output if it has one."""
-        output = self.transcript.path if self.transcript else None
-        return [self.input.path, output] if output else [self.input.path]
+        """Of its data, and of what is recorded for it."""
+        return [path for path in (self.input.path, self.output, self.files) if path]
 
     @property
     def parts(self) -> Sequence["Case"]:
         """What is run for it."""
         return self.batches() if self.batches else [self]
+
+    def expecting(self, answer: Answer) -> "Case":
+        return replace(self, answer=answer.spooled())
+
+    def with_leniency(self, leniency: Leniency) -> "Case":
+        changed = replace(self, rules=self.rules.with_leniency(leniency))
+        if not (batches := self.batches):
+            return changed
+        lenient = cache(lambda: [batch.with_leniency(leniency) for batch in batches()])
+        return replace(changed, batches=lenient)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,32 +94,26 @@ class Problem:
     reference: Path | str | None
     """A Python file, or the name of a port."""
     tolerance: Tolerance
+    """For declared answers."""
+    rules: Rules
+    """For an input that is none of its cases."""
     table: TableSpec | None
     inputs: Mapping[str, ColumnSpec]
-    outputs: Mapping[str, Output]
+    outputs: Mapping[str, Field]
     refusal: str
     cases: Mapping[str, Case]
 
-    def output(self, name: str) -> Output:
-        return self.outputs.get(name) or Output(name, None, self.tolerance)
+    def output(self, name: str) -> Field:
+        return self.outputs.get(name) or Field(name, None, self.tolerance)
 
     @property
     def unexpected_outputs(self) -> list[str]:
         """Those that no case checks, where the cases all list their metrics."""
         answered = [case for case in self.cases.values() if not case.fails]
-        if not all(case.expected for case in answered) or not answered:
+        if not all(case.metrics for case in answered) or not answered:
             return []
-        expected = {metric.name for case in answered for metric in case.expected}
+        expected = {metric.name for case in answered for metric in case.metrics}
         return [name for name in self.outputs if name not in expected]
-
-    def fingerprint(self, case: Case) -> str:
-        if case.batches:
-            layout = list(self.inputs), list(self.outputs.values()), self.refusal, case.columns
-            return digest(self.name, case.name, digest_file(case.input.path), layout)
-        if case.fails or case.transcript or case.input.args or case.input.files:
-            rest = case.expected, case.fails, case.transcript and case.transcript.text
-            return digest(self.name, case.name, case.input.digest, rest)
-        return digest(self.name, case.name, case.input.read(), case.expected)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -148,20 +167,3 @@ class Suite:
     def stored_jobs(self, target: Target) -> list[Job]:
         every = (Job(target, p, case) for p in self.problems.values() for case in p.cases.values())
         return [job for job in every if job.is_taken]
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Identifies the cases and what is expected of them, whichever ports ran."""
-        problems = self.problems.values()
-        cases = [p.fingerprint(case) for p in problems for case in p.cases.values()]
-        unstored = [p for p in problems if not all(c.expected or c.fails for c in p.cases.values())]
-        return digest(*cases, *map(self._beyond_metrics, unstored))[:16]
-
-    def _beyond_metrics(self, problem: Problem) -> str:
-        """What decides a case that does not store each number with its tolerance."""
-        if isinstance(problem.reference, Path):
-            reference = digest_file(problem.reference)
-        else:
-            port = self.ports.get(problem.reference or "")
-            reference = port.fingerprint if port else ""
-        return digest(problem.tolerance, list(problem.outputs.values()), reference)

@@ -49,7 +49,7 @@ def own_data(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
         name += "@data"
     if problem.inputs and path.is_file():
         return problem, vector_case(problem, name, path, stored=False)
-    return problem, Case(name, read_input(path, problem.table), (), stored=False)
+    return problem, Case(name, read_input(path, problem.table), problem.rules, stored=False)
 
 
 @dataclass(frozen=True)

@@ -1,102 +1,100 @@
 """What `conform diff` prints."""
 
-import shlex
-
-from harness.model import Comparison, Difference, Pattern
+from harness.model.agreement import Agreement, Pattern, Split
+from harness.model.results import how_many_differ
+from harness.report.counts import extent, forgiven_sentence
+from harness.report.failures import side_by_side
 from harness.report.tables import show_failures
 from harness.report.terminal import Terminal
 from harness.support.text import clip, count, digits_text, listing, shown_value
 
 SHOWN_PATTERNS = 8
+SHOWN_GROUPS = 6
 
 
-def show_comparison(terminal: Terminal, found: Comparison, tolerance: str, seconds: float) -> None:
-    unit = "row" if found.rows == found.compared else "line" if not found.rows else "answer"
-    for pattern in (
-        found.patterns[:1]
-        + sorted(found.patterns[1:], key=lambda p: -p.count)[: SHOWN_PATTERNS - 1]
-    ):
-        terminal.line(("✗ ", "bold red"), (_headline(pattern, found.compared, unit), "bold"))
-        _show_difference(terminal, pattern.first)
-        terminal.line()
-    if len(found.patterns) > SHOWN_PATTERNS:
-        terminal.line(
-            f"They part in {count(len(found.patterns) - SHOWN_PATTERNS, 'more way')}, "
-            "which --json lists.\n"
-        )
-    causes: dict[str, list[str]] = {}
-    for port, sentences in found.explanations.items():
-        ids = "".join(f" ({each})" for each in found.diagnosis.get(port, ()))
-        causes.setdefault(f"{ids}: {'; '.join(sentences)}", []).append(port)
-    for cause, ports in causes.items():
-        terminal.sentence(f"→ {listing(ports, 4)}{cause}", "cyan")
-    for port, lines in found.unsteady.items():
-        terminal.sentence(
-            f"→ the output of {port} changes between two of its own runs: {clip(lines[0], 60)}",
-            "cyan",
-        )
-    if found.unsteady and not found.rows:
-        pattern_text = shlex.quote(found.ignore or "REGEX")
-        terminal.sentence(f"→ to leave such lines out, add --ignore {pattern_text}", "cyan")
+def show_agreement(terminal: Terminal, found: Agreement, seconds: float) -> None:
+    _show_patterns(terminal, found)
+    _show_causes(terminal, found)
     show_failures(terminal, found.failures)
     if found.explanations or found.unsteady or found.failures:
         terminal.line()
     _show_digits(terminal, found)
     for sentence in found.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
+    if sentence := forgiven_sentence(found.forgiven):
+        terminal.line((sentence, "yellow"))
     for gap in found.gaps:
         terminal.line((gap, "red"))
     style = "bold red" if found.status else "bold green"
-    terminal.line((_summary(found, unit), style), (f" ({tolerance}; {seconds:.1f} s)", "dim"))
+    terminal.line((_summary(found), style), (f" ({seconds:.1f} s)", "dim"))
 
 
-def _headline(pattern: Pattern, compared: int, unit: str) -> str:
+def _show_patterns(terminal: Terminal, found: Agreement) -> None:
+    """Shows the first, and then the commonest. A program that failed is shown with its log."""
+    failed = {result.port for result in found.failures}
+    patterns = [each for each in found.patterns if not _is_only_a_failure(each.first, failed)]
+    commonest = sorted(patterns[1:], key=lambda pattern: -pattern.count)
+    for pattern in patterns[:1] + commonest[: SHOWN_PATTERNS - 1]:
+        terminal.line(("✗ ", "bold red"), (_headline(pattern, found), "bold"))
+        _show_split(terminal, pattern.first)
+        terminal.line()
+    if (more := len(patterns) - SHOWN_PATTERNS) > 0:
+        terminal.line(f"They differ in {count(more, 'more way')}, which --json lists.\n")
+
+
+def _is_only_a_failure(split: Split, failed: set[str]) -> bool:
+    return split.where == "exit status" and sum(not failed >= set(g) for g in split.groups) < 2
+
+
+def _headline(pattern: Pattern, found: Agreement) -> str:
     largest, *others = pattern.first.groups
+    share = how_many_differ(pattern.count, found.units).rpartition(" ")[0]
+    if not others:
+        return f"on {share}, no program gives an answer"
     odd = [port for group in others for port in group]
     rest = f"the other {len(largest)}" if len(largest) > 2 else " and ".join(largest)
     verb = "differs" if len(odd) == 1 else "differ"
     apart = ", and from each other" if len(others) > 1 else ""
-    return (
-        f"on {pattern.count:,} of {count(compared, unit)}, "
-        f"{listing(odd, 6)} {verb} from {rest}{apart}"
-    )
+    return f"on {share}, {listing(odd, 6)} {verb} from {rest}{apart}"
 
 
-def _show_difference(terminal: Terminal, difference: Difference) -> None:
-    inputs = ", ".join(shown_value(cell, 40) for cell in difference.inputs.values())
-    case = "" if difference.case.startswith("diff/") or inputs else f" of {difference.case}"
-    terminal.line(f"  first at {difference.where}{f' ({inputs})' if inputs else ''}{case}:")
-    names = [listing(group, 3) for group in difference.groups[:6]]
-    width = max(map(len, names))
-    for line in difference.before:
-        terminal.line((f"    {'':<{width}}  {clip(line, 160)}", "dim"))
-    for name, answer in zip(names, difference.answers, strict=False):
-        terminal.line(f"    {name:<{width}}  {clip(answer, 160)}")
+def _show_split(terminal: Terminal, split: Split) -> None:
+    inputs = ", ".join(shown_value(cell, 40) for cell in split.inputs.values())
+    case = "" if split.case.startswith("diff/") or inputs else f" of {split.case}"
+    terminal.line(f"  first at {split.where}{f' ({inputs})' if inputs else ''}{case}:")
+    names = [listing(group, 3) for group in split.groups[:SHOWN_GROUPS]]
+    for line in side_by_side(names, split.answers, split.before):
+        terminal.line(f"    {line}")
 
 
-def _show_digits(terminal: Terminal, found: Comparison) -> None:
+def _show_causes(terminal: Terminal, found: Agreement) -> None:
+    for port, changes in found.unsteady.items():
+        sentence = f"the output of {port} changes between two of its own runs, at {changes[0]}"
+        terminal.sentence(f"→ {clip(sentence, 200)}", "cyan")
+    causes: dict[str, list[str]] = {}
+    for port, sentences in found.explanations.items():
+        ids = "".join(f" ({each})" for each in found.diagnosis.get(port, ()))
+        causes.setdefault(f"{ids}: {'; '.join(sentences)}", []).append(port)
+    for cause, ports in causes.items():
+        terminal.sentence(f"→ {listing(ports, 4)}{cause}", "cyan")
+
+
+def _show_digits(terminal: Terminal, found: Agreement) -> None:
     measured = {port: digits for port, digits in found.digits.items() if digits is not None}
-    if len(found.digits) > 2 and measured:
-        each = (
-            f"{port} {digits:g}"
-            for port, digits in sorted(measured.items(), key=lambda item: -item[1])
-        )
+    if len(found.digits) > 2 and measured and not found.status:
+        best_first = sorted(measured.items(), key=lambda item: -item[1])
+        each = (f"{port} {digits:g}" for port, digits in best_first)
         terminal.sentence(f"digits of agreement: {', '.join(each)}", "dim")
 
 
-def _summary(found: Comparison, unit: str) -> str:
-    least = min((digits for digits in found.digits.values() if digits is not None), default=None)
-    if found.different:
-        line = (
-            f"{found.different:,} of {count(found.compared, unit)} "
-            f"differ{'s' if found.different == 1 else ''}"
-        )
-        return line if least is None else f"{line}; their numbers agree to {digits_text(least)}"
+def _summary(found: Agreement) -> str:
     if failed := len({result.port for result in found.failures}):
         return f"No agreement: {count(failed, 'program')} failed"
+    if found.different:
+        return how_many_differ(found.different, found.units)
     if found.gaps:
         return "Not all was compared"
-    values = f"{count(found.values, 'value')} on {count(found.compared, unit)}"
-    return f"{len(found.digits)} programs agree on {values}" + (
-        "" if least is None else f", to {digits_text(least)}"
-    )
+    least = min((digits for digits in found.digits.values() if digits is not None), default=None)
+    digits = "" if least is None else f", to {digits_text(least)}"
+    refused = f"; {count(found.refused, 'input')} refused by all" if found.refused else ""
+    return f"{len(found.digits)} programs agree on {extent(found.units)}{digits}{refused}"

@@ -1,18 +1,30 @@
 """The words that every report uses for a failure and for a whole run."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Context, Decimal
 from heapq import nlargest
 from typing import Literal, NamedTuple
 
-from harness.model import MetricResult, Result, Results, RowResult, Status, VectorResults, verdict
+from harness.model import (
+    Difference,
+    MetricResult,
+    Result,
+    Results,
+    RowResult,
+    Status,
+    VectorResults,
+    verdict,
+)
+from harness.model.differences import NOTHING
 from harness.model.results import row_place, signature
 from harness.support.text import clip, count, listing, printable, shown_value, tail
 
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
 SHOWN_ROWS = 5
+SHOWN_DIFFERENCES = 3
 _ROUGH, _WIDE = Context(prec=6, traps=[]), Context(prec=60, traps=[])
 
 
@@ -43,7 +55,7 @@ def _severity(metric: MetricResult) -> Decimal:
 class Failure(NamedTuple):
     result: Result
     cases: Sequence[str] = ()
-    """The port's other cases of the problem that have this status."""
+    """The port's other cases of the problem that fail in the same way."""
     ports: Sequence[str] = ()
     """Other ports that fail in just this way."""
 
@@ -67,6 +79,8 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
         facts += _rows(result.vectors, 1 if brief else SHOWN_ROWS)
     if result.status is Status.MISMATCH and wrong:
         facts += [] if brief else _metrics(wrong)
+    elif result.status is Status.MISMATCH and result.differences and not result.vectors:
+        facts += _differences(result.differences, 1 if brief else SHOWN_DIFFERENCES)
     elif result.log:
         facts += [
             f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")
@@ -82,7 +96,7 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
     if result.waiver:
         lines.append(Detail(f"to excuse them, put under known_failures:  {result.waiver}: WHY"))
     if failure.cases:
-        also = f"also on {count(len(failure.cases), 'other case')}: {listing(failure.cases, 6)}"
+        also = f"likewise on {count(len(failure.cases), 'other case')}: {listing(failure.cases, 6)}"
         lines.append(Detail(also, "aside"))
     return lines
 
@@ -104,6 +118,22 @@ def _rows(vectors: VectorResults, most: int) -> list[str]:
     if vectors.worst and vectors.worst not in shown and most > 1:
         lines.append(f"the worst: {describe_row(vectors, vectors.worst)}")
     return lines
+
+
+def _differences(differences: Sequence[Difference], most: int) -> list[str]:
+    lines = []
+    for each in differences[:most]:
+        sides = [NOTHING if side is None else side for side in (each.expected, each.actual)]
+        shown = side_by_side(["expected", "actual"], sides, each.before)
+        lines += [f"at {each.where}:", *(f"  {line}" for line in shown)]
+    return lines
+
+
+def side_by_side(names: Sequence[str], answers: Sequence[str], before: Sequence[str]) -> list[str]:
+    """Returns the lines that led up to a place, and each answer under the last beside its name."""
+    width = max(map(len, names))
+    rows = [*(("", line) for line in before), *zip(names, answers, strict=False)]
+    return [f"{name:<{width}}  {text}" for name, text in rows]
 
 
 def _metrics(wrong: list[MetricResult]) -> list[str]:
@@ -137,14 +167,11 @@ def _columns(rows: Sequence[tuple[str, str, str, str]]) -> list[str]:
 
 
 def distinct_failures(results: Iterable[Result]) -> list[Failure]:
-    """One for each port, problem and status; and one for all ports that share it."""
-    groups: dict[tuple[str, str, str, Status], list[Result]] = {}
+    """Returns one for each way in which a port fails a problem, shared by all that fail so."""
+    groups: dict[Hashable, list[Result]] = {}
     for result in results:
         if result.status.failed:
-            # Each table has rows of its own to show; one log tells of every problem that it stops.
-            subject = result.log if result.status is Status.BUILD_FAILED else result.problem
-            table = result.case if result.vectors else ""
-            groups.setdefault((result.port, subject, table, result.status), []).append(result)
+            groups.setdefault((result.port, result.status, _way(result)), []).append(result)
     shared: dict[Hashable, Failure] = {}
     for group in groups.values():
         first = next((result for result in group if result.repeat), group[0])
@@ -158,31 +185,49 @@ def distinct_failures(results: Iterable[Result]) -> list[Failure]:
     return list(shared.values())
 
 
+def _way(result: Result) -> Hashable:
+    """Equal for two failures of a port if the one can stand for the other."""
+    if result.status is Status.BUILD_FAILED:
+        return result.log  # which tells of every problem that it stops
+    if result.vectors:
+        return result.problem, result.case
+    if result.diagnosis or result.advice:  # either accounts for every mismatch
+        return result.problem
+    if wrong := frozenset(metric.name for metric in result.metrics if not metric.ok):
+        return result.problem, wrong if result.status is Status.MISMATCH else result.message
+    places = (re.sub("[0-9]+", "", each.where) for each in result.differences)
+    return result.problem, frozenset(places), re.sub("[0-9,]+ of .*", "", result.message)
+
+
 def summary(results: Results) -> tuple[str, str]:
     """The verdict, and the counts behind it."""
-    statuses = Counter(result.status for result in results.results)
-    ports = [verdict(group) for group in results.by_port().values()]
+    # The reference agrees with itself, which shows nothing.
+    counted = [r for r in results.results if not (r.is_reference and r.status is Status.PASS)]
+    statuses = Counter(result.status for result in counted)
+    references = results.by_port().keys() - {result.port for result in counted}
+    ports = [verdict(group) for port, group in results.by_port().items() if port not in references]
     skipped = ports.count(Status.NOT_RUN)
     parts = [f"{count(statuses[Status.PASS], 'case')} passed"]
     if failed := sum(number for status, number in statuses.items() if status.failed):
         parts.append(f"{failed:,} failed")
     if known := statuses[Status.KNOWN_FAILURE]:
         parts.append(count(known, "known failure"))
-    if rows := sum(result.vectors.passed for result in results.results if result.vectors):
+    if rows := sum(r.vectors.passed - r.refused for r in counted if r.vectors):
         parts.append(f"{count(rows, 'row')} passed")
-    if reused := sum(result.cached for result in results.results):
+    if refused := sum(result.refused for result in counted):
+        parts.append(f"{refused:,} refused by all")
+    if reused := sum(result.cached for result in counted):
         parts.append(f"{reused:,} cached")
     ran = len(ports) - skipped
-    if broken := len(results.failing_ports()):
-        line = f"{broken} of {count(ran, 'port')} {'does' if broken == 1 else 'do'} not conform"
+    if failing := results.failing_ports():
+        total = count(len({*failing} & references) + ran, "port")
+        line = f"{len(failing)} of {total} {'does' if len(failing) == 1 else 'do'} not conform"
     elif ran and results.gaps():
         line = f"Not all was checked; {count(ran, 'port')} ran"
+    elif ran:
+        line = f"{count(ran, 'port')} {'conforms' if ran == 1 else 'conform'}"
     else:
-        line = (
-            f"{count(ran, 'port')} {'conforms' if ran == 1 else 'conform'}"
-            if ran
-            else "No port could run"
-        )
+        line = "Only the reference ran" if references else "No port could run"
     if "host" in results.runtime:
         line += " on the host, not sandboxed"
     counts = ", ".join(parts)

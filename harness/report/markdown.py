@@ -4,6 +4,7 @@ import re
 
 from harness.model import Result, Results, Status, verdict
 from harness.report import failures
+from harness.report.counts import forgiven_sentence
 from harness.support.text import count, printable
 
 MAX_BYTES = 900_000  # a step summary holds 1 MiB
@@ -16,6 +17,7 @@ def markdown(results: Results) -> str:
         "",
         *(f"❌ {_inline(objection)}\n" for objection in results.objections()),
         *(f"Left out: {_inline(sentence)}.\n" for sentence in results.left_out),
+        *(f"{_inline(each)}\n" for each in [forgiven_sentence(results.forgiven)] if each),
         _row("port", *map(_inline, problems), "time", "toolchain"),
         _row(*["---"] * (len(problems) + 1), "---:", "---"),
     ]

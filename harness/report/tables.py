@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from harness.model import Audit, Case, Recipe, Result, Results, Status, Suite, verdict
+from harness.model.fields import MAX_DIGITS
 from harness.model.results import port_digits
 from harness.report import failures
+from harness.report.counts import forgiven_sentence
 from harness.report.terminal import Piece, Terminal
 from harness.support.text import clip, count, digits_text, listing
 
@@ -39,6 +41,8 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     terminal.line()
     for sentence in results.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
+    if sentence := forgiven_sentence(results.forgiven):
+        terminal.line((sentence, "dim"))
     for objection in results.objections():
         terminal.line((objection, "red"))
     ran = [
@@ -86,7 +90,11 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
         else:
             version = results.ports[port].version if port in results.ports else ""
             digits = port_digits(group)
-            agreement = "" if digits is None else digits_text(digits)
+            # Beside a failure, "every digit" would be true only of the numbers that are right.
+            is_telling = digits is not None and not (status.failed and digits >= MAX_DIGITS)
+            agreement = digits_text(digits or 0) if is_telling else ""
+            if all(result.is_reference for result in group):
+                agreement = "reference"
             note = (
                 f"{_time(group):>8}  {agreement:<11}  "
                 f"{clip(version, left - 13) if left > 21 else ''}"
@@ -118,7 +126,7 @@ def _time(group: Sequence[Result]) -> str:
 
 
 def show_audit(terminal: Terminal, audit: Audit) -> None:
-    cases = [name for name, case in audit.problem.cases.items() if case.expected or case.batches]
+    cases = [name for name, case in audit.problem.cases.items() if case.metrics or case.batches]
     width = max(len(mistake.id) for mistake, _ in audit.catches) + 2
     terminal.line((audit.problem.name, "bold"))
     as_grid = len(cases) <= MAX_AUDIT_COLUMNS
@@ -149,9 +157,11 @@ def _contents(case: Case) -> str:
         return (
             f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"
         )
-    if case.fails or case.transcript:
-        return "must be refused" if case.fails else "its whole output"
-    return count(len(case.expected), "metric") if case.expected else "no stored answer"
+    if case.metrics:
+        return count(len(case.metrics), "metric")
+    if case.fails or (case.status and case.rules.is_declared):
+        return "must be refused"
+    return "all of its output" if case.answer else "no stored answer"
 
 
 def show_suite(terminal: Terminal, suite: Suite) -> None:

@@ -157,9 +157,9 @@ def _is_in_use(folder: Path) -> bool:
 
 def _answer_files(problem: Problem) -> list[Path]:
     tables = [case.input.path for case in problem.cases.values() if case.batches]
-    tables += [
-        c.transcript.path for c in problem.cases.values() if c.transcript and c.transcript.path
-    ]
+    for case in problem.cases.values():
+        tables += [case.output] if case.output else []
+        tables += [case.files, *case.files.rglob("*")] if case.files else []
     script = [problem.reference] if isinstance(problem.reference, Path) else []
     return [path.resolve() for path in (problem.file, *tables, *script)]
 

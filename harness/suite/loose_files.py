@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.model import Case, Input, Problem, Program, Suite, Target, Tolerance
+from harness.model import Case, Input, Problem, Program, Rules, Suite, Target, Tolerance
 from harness.model.spec import PortSpec
 from harness.suite.problems import read_input
 from harness.suite.toolchains import stock_languages, stock_toolchain
@@ -39,9 +39,21 @@ def suite_of_files(names: Sequence[str], data: Path | None) -> Suite:
         raise UsageError("it takes two different programs to compare", "Name each file once.")
     here = Path.cwd()
     given = read_input(data.absolute(), None) if data else Input.of(Path("no-data"), "case", b"")
-    case = Case(data.name if data else "no-data", given, ())
+    case = Case(data.name if data else "no-data", given, Rules())
     problem = Problem(
-        PROBLEM, here, (), here, here, None, Tolerance(), None, {}, {}, "error", {case.name: case}
+        name=PROBLEM,
+        file=here,
+        keys=(),
+        data_folder=here,
+        readme=here,
+        reference=None,
+        tolerance=Tolerance(),
+        rules=case.rules,
+        table=None,
+        inputs={},
+        outputs={},
+        refusal="error",
+        cases={case.name: case},
     )
     beside = (
         [File(data.name, given.read())]

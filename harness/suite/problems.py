@@ -9,11 +9,23 @@ from decimal import Decimal
 from functools import cache, partial
 from pathlib import Path
 
-from harness.model import Case, Expectation, Input, Number, Output, Problem, Tolerance, Transcript
+from harness.model import (
+    ANY_REFUSAL,
+    STDOUT,
+    Answer,
+    Case,
+    Column,
+    Field,
+    Input,
+    Problem,
+    Tolerance,
+)
 from harness.model.numbers import read_number, read_truth
 from harness.model.spec import CaseSpec, MetricSpec, ProblemSpec, TableSpec, ToleranceSpec
 from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
+from harness.suite.recorded import read_recorded
+from harness.suite.rules import case_rules, problem_rules
 from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.suite.tree import Tree
 from harness.support.errors import DataError
@@ -43,9 +55,10 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Pat
     if not spec.outputs and spec.inputs:
         hint = "List what a program prints for a row, such as `outputs: {y: number}`."
         raise document.error(("inputs",), "'inputs' needs 'outputs'", hint)
-    tolerance = _problem_tolerance(spec.tolerance)
+    tolerance = Tolerance().with_parts(spec.tolerance.relative, spec.tolerance.absolute)
+    reference = _reference(entry, spec)
     outputs = {
-        name: Output(name, given.type, _own_tolerance(given.tolerance) or tolerance, given.modulo)
+        name: Field(name, given.type, _own_tolerance(given.tolerance) or tolerance, given.modulo)
         for name, given in spec.outputs.items()
     }
     cases: dict[str, Case] = {}
@@ -55,23 +68,25 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Pat
         keys=tuple(map(str, document.prefix)),
         data_folder=entry.data_folder,
         readme=entry.folder / "README.md",
-        reference=_reference(entry, spec),
+        reference=reference,
         tolerance=tolerance,
+        rules=problem_rules(document, spec, has_script=isinstance(reference, Path)),
         table=spec.table,
         inputs=spec.inputs,
         outputs=outputs,
         refusal=spec.refusal,
         cases=cases,
     )
-    loader = _CaseLoader(entry, problem, ignored)
+    loader = _CaseLoader(entry, problem, ignored, need_metrics)
     for name, case in spec.cases.items():
-        answered = case.metrics or case.fails or case.vectors or case.output
-        if not answered and (case.published or (need_metrics and not spec.reference)):
+        cases[name] = loaded = loader.load(name, case)
+        if not (loaded.answer or loaded.batches) and (
+            case.published or (need_metrics and not spec.reference)
+        ):
             hint = "List them under `metrics:`, or name a `reference` and run `conform expect`."
             if spec.inputs and case.data:
                 hint = "If each row of that file is a test, write `vectors:` in place of `data:`."
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
-        cases[name] = loader.load(name, case)
     _refuse_lost_minus(document, cases.values())
     if need_metrics:
         _refuse_misspelt_output(document, problem)
@@ -90,7 +105,10 @@ def _reference(entry: ProblemEntry, spec: ProblemSpec) -> Path | str | None:
 
 
 class _CaseLoader:
-    def __init__(self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path]) -> None:
+    def __init__(
+        self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path], need_answers: bool
+    ) -> None:
+        self._need_answers = need_answers
         self._entry, self._problem, self._error = entry, problem, entry.document.error
         # Cases may share a file.
         # Only the suite's own tables are stored, since a file given with --data may be private.
@@ -112,29 +130,63 @@ class _CaseLoader:
             given = self._read_untouched(path) if spec.fails else self._read(path)
         if spec.args:
             given = replace(given, args=tuple(spec.args))
-        expected = tuple(
-            self._expectation((*keys, "metrics", metric), problem.output(metric), value)
-            for metric, value in (spec.metrics or {}).items()
+        case = Case(
+            name,
+            given,
+            case_rules(self._entry.document, keys, spec, problem.rules),
+            about=spec.about or "",
+            published=spec.published,
+            fails=spec.fails,
+            status=spec.status,
+            output=self._recording((*keys, "output"), spec.output, is_folder=False),
+            files=self._recording((*keys, "files"), spec.files, is_folder=True),
         )
-        case = Case(name, given, expected, spec.about or "", spec.published, fails=spec.fails)
-        if spec.output:
-            path = self._path((*keys, "output"), spec.output)
-            if not (text := path.read_text("utf-8-sig", "backslashreplace")).strip():
-                raise self._error((*keys, "output"), f"{spec.output} is empty", "Fill it in.")
-            return replace(case, transcript=Transcript(text, path))
-        return case
+        answer = self._stored_answer(keys, spec, case)
+        return case.expecting(replace(answer, is_stored=True)) if answer else case
 
-    def _path(self, keys: Keys, name: str) -> Path:
+    def _stored_answer(self, keys: Keys, spec: CaseSpec, case: Case) -> Answer | None:
+        status = spec.status or 0
+        if spec.fails:
+            return Answer(spec.status or ANY_REFUSAL)
+        if spec.metrics:
+            columns = (
+                self._metric((*keys, "metrics", name), self._problem.output(name), metric)
+                for name, metric in spec.metrics.items()
+            )
+            return Answer(status, tuple(columns))
+        if recordings := [path for path in (case.output, case.files) if path]:
+            is_recorded = all(path.exists() for path in recordings)
+            return Answer(status, streams=read_recorded(case)) if is_recorded else None
+        if case.rules.is_declared:
+            return Answer(status) if status else None
+        is_all_there_is = spec.status is not None and not self._problem.reference
+        return Answer(status, streams={STDOUT: b""}) if is_all_there_is else None
+
+    def _recording(self, keys: Keys, name: str | None, is_folder: bool) -> Path | None:
+        """It may be named before `conform expect` has written it."""
+        if name is None:
+            return None
+        path = self._path(keys, name, must_exist=self._need_answers)
+        if path.exists() and path.is_dir() != is_folder:
+            kinds = ("file", "folder") if is_folder else ("folder", "file")
+            raise self._error(keys, f"'{name}' is a {kinds[0]}", f"Name a {kinds[1]}.")
+        if self._problem.file.resolve().is_relative_to(path.resolve()):
+            message = f"'{name}' holds the suite itself"
+            raise self._error(keys, message, "Name a place for this case's answers alone.")
+        return path
+
+    def _path(self, keys: Keys, name: str, must_exist: bool = True) -> Path:
         path, home = self._entry.data_folder / name, self._entry.home
         if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)):
             hint = f"Move the file into {display_path(self._entry.data_folder)}."
             raise self._error(keys, f"'{name}' is outside {home.name}/", hint)
         # Path's own methods raise on a name that is too long.
-        if not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
+        if must_exist and not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
             beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
-            raise self._error(
-                keys, f"there is no file {display_path(path)}", suggest(path.name, sorted(beside))
-            )
+            hint = suggest(path.name, sorted(beside))
+            if keys[-1] in ("output", "files") and self._problem.reference:
+                hint += " `conform expect` records it."
+            raise self._error(keys, f"there is no file {display_path(path)}", hint)
         return Path(os.path.normpath(path))
 
     def _check_columns(self, keys: Keys, spec: CaseSpec, path: Path) -> None:
@@ -155,7 +207,7 @@ class _CaseLoader:
         if spec.columns and (missing := [name for name in inputs if name not in named]):
             raise self._error(keys, f"the input '{missing[0]}' has no column", "Add it.")
 
-    def _expectation(self, keys: Keys, output: Output, spec: MetricSpec) -> Expectation:
+    def _metric(self, keys: Keys, output: Field, spec: MetricSpec) -> Column:
         texts = [spec.value] if isinstance(spec.value, str) else spec.value
         try:
             values = [_checked_value(output, text, isinstance(spec.value, list)) for text in texts]
@@ -164,13 +216,13 @@ class _CaseLoader:
         if own := _own_tolerance(spec.tolerance):
             output = replace(output, tolerance=own)
             for value in values:
-                if not isinstance(item := output.one(value), Number) or item.exact:
+                if not output.is_numeric or output.is_exact(value):
                     hint = f"Write {value}.0 to give it a tolerance, or declare it a `number`."
                     raise self._error(keys, f"{output.name}: {value} must match exactly", hint)
-        return output.expect(values[0] if isinstance(spec.value, str) else values)
+        return Column(output, values, is_list=isinstance(spec.value, list))
 
 
-def _checked_value(output: Output, text: str, in_list: bool) -> str:
+def _checked_value(output: Field, text: str, in_list: bool) -> str:
     if output.type == "text":
         if "\n" in text or text != text.strip(" \t\r") or (in_list and len(text.split()) != 1):
             message = f"{text!r} cannot be printed after a name and read back"
@@ -205,7 +257,7 @@ def vector_case(
             return read_vectors(problem, case)
 
     given = Input(path, f"case{path.suffix}", path.stat().st_size, path.read_bytes)
-    case = Case(name, given, (), stored=stored, batches=batches, columns=columns)
+    case = Case(name, given, problem.rules, stored=stored, batches=batches, columns=columns)
     return case
 
 
@@ -240,11 +292,6 @@ def naming_file(path: Path) -> Iterator[None]:
         raise DataError(f"{place}: {error.message}", error.hint) from None
 
 
-def _problem_tolerance(given: ToleranceSpec) -> Tolerance:
-    relative = Tolerance().relative if given.relative is None else given.relative
-    return Tolerance(relative, given.absolute or Decimal(0))
-
-
 def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
     """It replaces the problem's whole: a part that it leaves out allows nothing."""
     if given is None or (given.relative is None and given.absolute is None):
@@ -254,7 +301,7 @@ def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
 
 def _refuse_misspelt_output(document: Document, problem: Problem) -> None:
     """The metric that was meant would be held to the usual tolerance, and not to its own."""
-    undeclared = {m.name for c in problem.cases.values() for m in c.expected} - set(problem.outputs)
+    undeclared = {m.name for c in problem.cases.values() for m in c.metrics} - set(problem.outputs)
     for name in problem.unexpected_outputs:
         if meant := nearest(name, undeclared, cutoff=0.8):
             message = f"no case expects the output '{name}'"
@@ -264,10 +311,10 @@ def _refuse_misspelt_output(document: Document, problem: Problem) -> None:
 def _refuse_lost_minus(document: Document, cases: Iterable[Case]) -> None:
     """`absolute: 1e6` is a slip where it dwarfs every value that it applies to."""
     largest: dict[Decimal, Decimal] = {}
-    numbers = (m for case in cases for m in case.expected if isinstance(m, Number) and m.allowed)
-    for metric in numbers:
-        absolute, value = metric.tolerance.absolute, abs(Decimal(metric.expected))
-        largest[absolute] = max(value, largest.get(absolute, value))
+    for metric in (m for case in cases for m in case.metrics if not m.is_list):
+        if metric.field.is_numeric and metric.field.allowed(metric.printed):
+            absolute, value = metric.field.tolerance.absolute, abs(Decimal(metric.printed))
+            largest[absolute] = max(value, largest.get(absolute, value))
     for absolute, value in largest.items():
         if int(absolute.as_tuple().exponent) > 0 and absolute > value:
             message = f"an absolute tolerance of {absolute:f} is more than any value that it is for"

@@ -1,15 +1,16 @@
-"""Gives cases the expectations that they lack, from the problem's oracle."""
+"""Gives cases the answers that they lack, from the problem's source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness.model import Case, Job, Outcome, Problem, Progress, Suite
-from harness.oracle.interface import Oracle
-from harness.oracle.port import PortOracle
-from harness.oracle.reference import reference_of
+from harness.model import Case, Job, Outcome, Problem, Progress, Result, Status, Suite
 from harness.runtime.runner import Runner
+from harness.sources.interface import Source
+from harness.sources.majority import Outcomes
+from harness.sources.port import PortSource
+from harness.sources.reference import reference_of
 from harness.suite.problems import naming_file
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import display_path
@@ -19,43 +20,71 @@ from harness.workflows.history import History
 NEEDS_A_REFERENCE = (
     "Name a port or a Python file as the problem's `reference`; or use `conform diff`."
 )
+_JOBS_AT_ONCE = 256
 
 
-def oracle_for(
+def source_for(
     suite: Suite, problem: Problem, runner: Runner | None, reuse: bool = False
-) -> Oracle:
+) -> Source:
     if isinstance(problem.reference, Path):
         return reference_of(problem, reuse)
     if problem.reference is None or runner is None:
         raise SuiteError(f"{problem.name} has no reference", NEEDS_A_REFERENCE)
     if port := suite.broken.get(problem.reference.partition("@")[0]):
         raise port
-    return PortOracle(problem, suite.ports[problem.reference], partial(run_twice, runner))
+    return PortSource(problem, suite.ports[problem.reference], partial(run_twice, runner))
 
 
 def run_twice(runner: Runner, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, Outcome]]:
     """A pair that agrees is cached. Either way the port's own jobs need not run a third time."""
     history = History(runner)
     runner.prepare(job.target for job in jobs)
-    for start in range(0, len(jobs), step := 4 if jobs and jobs[0].case.rows else 256):
-        kept = {job: history.kept(job, "-answer") for job in jobs[start : start + step]}
-        twins = {job: replace(job) for job, outcomes in kept.items() if not outcomes}
-        fresh = dict(runner.outcomes([*twins, *twins.values()]))
-        for job, outcomes in kept.items():
-            first, second = outcomes * 2 or (fresh[job], fresh[twins[job]])
-            if not outcomes:
-                runner.remember(job, first)
-                if (
-                    first.succeeded
-                    and first.is_repeatable
-                    and first == replace(second, seconds=first.seconds)
-                ):
-                    history.keep(job, [first], "-answer")
+    for start in range(0, len(jobs), _JOBS_AT_ONCE):
+        some = jobs[start : start + _JOBS_AT_ONCE]
+        kept = {job: found[0].spooled() for job in some if (found := history.kept(job, "-answer"))}
+        twins = {job: replace(job) for job in some if job not in kept}
+        fresh = _spooled(runner, [*twins, *twins.values()])
+        for job in some:
+            if job in kept:
+                outcome = kept[job]()
+                yield outcome, outcome
+                continue
+            first, second = fresh.pop(job)(), fresh.pop(twins[job])()
+            runner.remember(job, first)
+            is_steady = first.same_as(second) and first.stderr == second.stderr
+            if is_steady and first.succeeded and first.is_repeatable:
+                history.keep(job, [first], "-answer")
             yield first, second
 
 
-def must_answer(oracle: Oracle, cases: Sequence[Case]) -> list[Case]:
-    answers = oracle.answers(cases) if cases else []
+def run_together(runner: Runner, jobs: Sequence[Job], remember: bool = False) -> Iterator[Outcomes]:
+    """Yields the outcomes of all ports on one case, for each case in the order of the jobs."""
+    runner.progress.planned(len(jobs))
+    outcomes = _spooled(runner, jobs, runner.progress)
+    by_case: dict[Case, list[Job]] = {}
+    for job in jobs:
+        by_case.setdefault(job.case, []).append(job)
+    for own in by_case.values():
+        together = {job: outcomes.pop(job)() for job in own}
+        for job, outcome in together.items() if remember else ():
+            runner.remember(job, outcome)
+        yield together
+
+
+def _spooled(
+    runner: Runner, jobs: Sequence[Job], progress: Progress | None = None
+) -> dict[Job, Callable[[], Outcome]]:
+    """Runs the jobs. Until its turn, a large outcome waits on disk."""
+    outcomes = {}
+    for job, outcome in runner.outcomes(jobs):
+        outcomes[job] = outcome.spooled()
+        if progress:
+            progress.finished(Result(*job.key, Status.PASS))
+    return outcomes
+
+
+def must_answer(source: Source, cases: Sequence[Case]) -> list[Case]:
+    answers = source.answers(cases) if cases else []
     for case, answer in zip(cases, answers, strict=True):
         if isinstance(answer, DataError):
             with naming_file(case.input.path):
@@ -66,43 +95,43 @@ def must_answer(oracle: Oracle, cases: Sequence[Case]) -> list[Case]:
 def completed(
     suite: Suite, problem: Problem, cases: Sequence[Case], runner: Runner
 ) -> dict[Case, list[Case]]:
-    """The parts of each case, with stored values where it has them and the oracle's elsewhere."""
+    """Returns the parts of each case, with what it stores, and the source's answer for the rest."""
     wanting: list[Case] = []
     for case in cases:
-        if lacks_answers(problem, case):
+        if lacks_answers(problem, case) or _takes_its_status_from_a_port(problem, case):
             _tell_of_missing_columns(problem, case, runner.progress)
             wanting += case.parts
-    oracle = oracle_for(suite, problem, runner) if wanting else None
-    if oracle is None:
-        return {case: list(case.parts) for case in cases}
-    runner.progress.activity("reference", f"solving {problem.name}")
-    answers = dict(zip(wanting, must_answer(oracle, wanting), strict=True))
-    runner.progress.activity("reference", None)
-    return {
-        case: [
-            filled(problem, part, answers[part]) if part in answers else part for part in case.parts
-        ]
-        for case in cases
-    }
+    answers = {}
+    if wanting:
+        source = source_for(suite, problem, runner)
+        runner.progress.activity("reference", f"solving {problem.name}")
+        for part, answered in zip(wanting, must_answer(source, wanting), strict=True):
+            answers[part] = filled(part, answered)
+        runner.progress.activity("reference", None)
+    return {case: [answers.get(part, part) for part in case.parts] for case in cases}
 
 
 def lacks_answers(problem: Problem, case: Case) -> bool:
-    if case.parts[0].rows is None:
-        return not (case.expected or case.fails or case.transcript)
-    return bool(_missing_columns(problem, case))
+    return case.parts[0].answer is None or bool(missing_columns(problem, case))
 
 
-def _missing_columns(problem: Problem, case: Case) -> list[str]:
-    if (rows := case.parts[0].rows) is None:
+def missing_columns(problem: Problem, case: Case) -> list[str]:
+    """Returns the outputs that a table of vectors has no column for."""
+    if not (first := case.parts[0]).rows:
         return []
-    from harness.model.rows import lacking  # polars is slow to import
+    stored = first.expected
+    return [name for name in problem.outputs if not (stored and stored.column(name))]
 
-    return lacking(problem, rows())
+
+def _takes_its_status_from_a_port(problem: Problem, case: Case) -> bool:
+    """Where nothing is declared, statuses must be equal, those of refusals too."""
+    is_open = case.fails and case.status is None
+    return is_open and not case.rules.is_declared and isinstance(problem.reference, str)
 
 
 def _tell_of_missing_columns(problem: Problem, case: Case, progress: Progress) -> None:
     """The table may hold those answers under another heading."""
-    if missing := _missing_columns(problem, case):
+    if missing := missing_columns(problem, case):
         file = display_path(case.input.path)
         if not problem.reference:
             message = f"{file}:1: the column '{missing[0]}' is missing"
@@ -110,44 +139,40 @@ def _tell_of_missing_columns(problem: Problem, case: Case, progress: Progress) -
         progress.notice(f"{file} has no column {listing(missing)}, so the reference answers.")
 
 
-def filled(problem: Problem, part: Case, answer: Case) -> Case:
-    if part.rows is None:
-        return answer
-    from harness.model import rows
+def filled(part: Case, answered: Case) -> Case:
+    """Returns the part with the source's answer, except where the part says otherwise itself."""
+    stored, computed = part.expected, answered.expected
+    assert computed
+    if part.fails and not computed.is_refusal:
+        return part
+    if part.status not in (None, computed.status):
+        return part.expecting(replace(computed, status=part.status, reference=""))
+    if stored and part.rows:
+        from harness.model.rows import with_missing_columns  # polars is slow to import
 
-    stored, computed = rows.rows_of(part), rows.rows_of(answer)
-    if len(missing := rows.lacking(problem, stored)) == len(problem.outputs):
-        return answer
-    stored = stored.join(computed.select(rows.LINE), on=rows.LINE, maintain_order="left")
-    if next(iter(problem.outputs)) in missing:
-        stored = stored.with_columns(computed[rows.REFUSED])
-    for index in (computed[rows.REFUSED] & ~stored[rows.REFUSED]).arg_true()[:1]:
-        where = rows.place(problem, part, stored.row(index, named=True))
-        raise SuiteError(f"the reference refuses {where}, which has an answer", "Mend one of them.")
-    return rows.with_rows(
-        answer, stored.with_columns(computed[rows.column(name)] for name in missing)
-    )
+        return part.expecting(with_missing_columns(part, stored, computed))
+    return answered
 
 
 def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
     """Each entry must name a row, and together they may not name all that have an answer."""
-    import polars as pl
-
-    from harness.model.rows import LINE, REFUSED, rows_of
+    from harness.model.rows import LINE, refused_rows, rows_of  # polars is slow to import
+    from harness.support.frames import pl
 
     unmatched = set(job.known_rows)
     answers = answers_left = rows_left = 0
     for part in parts:
-        rows = rows_of(part)
+        lines, stored = rows_of(part)[LINE], part.expected
         spans = {
-            span: range(*rows[LINE].search_sorted(pl.Series([span.start, span.stop])))
+            span: range(*lines.search_sorted(pl.Series([span.start, span.stop])))
             for span in job.known_rows
         }
         unmatched -= {span for span, indices in spans.items() if indices}
-        left = rows.filter(~pl.int_range(pl.len()).is_in(set().union(*spans.values())))
-        answers += len(rows.filter(~rows[REFUSED]))
-        answers_left += len(left.filter(~left[REFUSED]))
-        rows_left += len(left)
+        is_left = ~pl.int_range(len(lines), eager=True).is_in(set().union(*spans.values()))
+        has_answer = ~refused_rows(stored) if stored else lines.is_not_null()
+        answers += int(has_answer.sum())
+        answers_left += int((has_answer & is_left).sum())
+        rows_left += int(is_left.sum())
     place = f"{display_path(job.target.file)}: known_failures of {job.target.name}"
     if unmatched:
         line = min(span.start for span in unmatched)

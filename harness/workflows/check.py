@@ -6,16 +6,17 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.compare.evidence import thinned
 from harness.judge.commands import slips
 from harness.judge.hints import hints
-from harness.judge.verdict import Verdict
+from harness.judge.verdict import Failure, Verdict, whole_verdict
 from harness.model import (
     Case,
     Finding,
     Job,
     Outcome,
+    Pair,
     PortInfo,
-    Printed,
     Problem,
     Progress,
     Result,
@@ -23,18 +24,18 @@ from harness.model import (
     Stage,
     Status,
     Suite,
-    Target,
     in_order,
 )
-from harness.oracle.interface import Oracle
+from harness.model.fingerprints import fingerprint
 from harness.plan.jobs import Plan
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
+from harness.sources.interface import Source
 from harness.support.errors import ConformError
 from harness.support.files import digest, display_path
 from harness.support.text import decode, printable
-from harness.workflows.answers import check_known_rows, completed, oracle_for
-from harness.workflows.diagnosis import diagnose
+from harness.workflows.answers import check_known_rows, completed, source_for
+from harness.workflows.explaining import explained, form_or_causes
 from harness.workflows.history import History
 
 
@@ -59,40 +60,30 @@ class Checker:
             self.runner.warm_up(jobs)
         parts = self._parts(jobs)
         verdicts = self._judge_parts([part for own in parts.values() for part in own])
-        return {job: _whole(job, [verdicts[part] for part in own]) for job, own in parts.items()}
+        return {
+            job: whole_verdict(job, [verdicts[part] for part in own]) for job, own in parts.items()
+        }
 
     def explain(
-        self, verdicts: Mapping[Job, Verdict], oracles: Mapping[Problem, Oracle] | None = None
+        self, verdicts: Mapping[Job, Verdict], source: Source | None = None
     ) -> dict[Job, Result]:
-        """Adds a diagnosis to each mismatch, from all of that port's cases of the problem."""
-        groups: dict[tuple[Target, Problem], list[Printed]] = {}
-        for job, (_, evidence) in verdicts.items():
-            if not job.known_failure:
-                groups.setdefault((job.target, job.problem), []).extend(evidence)
-        results = {job: verdict.result for job, verdict in verdicts.items()}
-        findings: dict[tuple[Target, Problem], list[Finding]] = {}
-        for job, (result, evidence) in verdicts.items():
-            if result.status is Status.MISMATCH and any(each.wrong for each in evidence):
-                if (group := (job.target, job.problem)) not in findings:
-                    findings[group] = self._diagnose(
-                        job, groups[group], (oracles or {}).get(job.problem)
-                    )
-                results[job] = replace(
-                    result,
-                    diagnosis=tuple(dict.fromkeys(each.id for each in findings[group] if each.id)),
-                    explanations=(
-                        *result.explanations,
-                        *(printable(each.sentence) for each in findings[group]),
-                    ),
-                )
-        return results
+        """`source` gave the answers to all of these jobs. By default the reference is asked."""
+
+        def find(job: Job, evidence: Sequence[Pair], failures: Sequence[Failure]) -> list[Finding]:
+            self.runner.progress.activity(job.target.name, "looking for the cause")
+            asked = source or self._reference(job.problem)
+            findings = form_or_causes(job, evidence, failures, asked, is_stored=True)
+            self.runner.progress.activity(job.target.name, None)
+            return findings
+
+        return explained(verdicts, find, as_options=source is not None)
 
     def gather(self, plan: Plan, results: Iterable[Result]) -> Results:
         ordered = in_order(results)
         ports = [self.suite.ports[name] for name in dict.fromkeys(r.port for r in ordered)]
         versions = {port: printable(self.runner.version(port)) for port in ports}
         return Results(
-            suite=self.suite.fingerprint,
+            suite=fingerprint(self.suite),
             runtime=self.runner.runtime.name,
             shards=(plan.shard,) if plan.shard else (),
             required=tuple(
@@ -108,6 +99,7 @@ class Checker:
         port = [job.target.name] if command == "run" else []
         words = ["conform", command, *port, "--problem", job.problem.name]
         words += ["--case", job.case.name] if job.case.stored else ["--data", display_path(data)]
+        words += job.case.rules.options.as_options()
         if self.suite.root != Path.cwd():
             words += ["--suite", display_path(self.suite.root)]
         if not self.runner.runtime.sandboxed:
@@ -136,14 +128,10 @@ class Checker:
             repeat=self.repeat_command(job, job.case.input.path),
         )
 
-    def _diagnose(self, job: Job, evidence: list[Printed], oracle: Oracle | None) -> list[Finding]:
-        self.runner.progress.activity(job.target.name, "looking for the cause")
-        if not oracle and job.problem.reference:
-            with suppress(ConformError):  # stored values were enough for the verdict
-                oracle = oracle_for(self.suite, job.problem, self.runner)
-        findings = diagnose(job.problem, evidence, oracle)
-        self.runner.progress.activity(job.target.name, None)
-        return findings
+    def _reference(self, problem: Problem) -> Source | None:
+        with suppress(ConformError):  # stored values were enough for the verdict
+            return source_for(self.suite, problem, self.runner)
+        return None
 
     def _parts(self, jobs: Sequence[Job]) -> dict[Job, list[Job]]:
         cases: dict[Problem, dict[Case, None]] = {}
@@ -164,17 +152,19 @@ class Checker:
         timings_key = digest("timings", self.suite.root, runner.runtime.name)
         timings = {tuple(key): s for key, s in runner.cache.get_json(timings_key) or ()}
         history, verdicts, fresh = History(runner), {}, []
-        explained: set[tuple[str, str, str]] = set()
+        has_evidence: set[tuple[str, str, str]] = set()
 
         def finish(job: Job, verdict: Verdict, outcome: Outcome) -> None:
-            result, evidence = verdict
+            result, evidence = verdict.result, verdict.evidence
             if result.status.failed:
                 result = self._with_help(job, result, outcome)
-            if result.vectors and job.key in explained:  # so that memory does not grow with a table
-                evidence = [each for each in evidence if each.wrong][:: len(evidence) // 50 + 1]
+            if (
+                result.vectors and job.key in has_evidence
+            ):  # so that memory does not grow with a table
+                evidence = thinned(evidence)
             elif result.status.failed:
-                explained.add(job.key)
-            verdicts[job] = Verdict(result, evidence)
+                has_evidence.add(job.key)
+            verdicts[job] = verdict._replace(result=result, evidence=evidence)
             runner.progress.finished(result)
 
         for job in jobs:
@@ -189,12 +179,3 @@ class Checker:
         if timed := dict(sorted(seconds)):
             runner.cache.put_json(timings_key, list((timings | timed).items()))
         return verdicts
-
-
-def _whole(job: Job, parts: list[Verdict]) -> Verdict:
-    if len(parts) == 1:
-        return parts[0]
-    from harness.judge.vectors import combined  # polars is slow to import
-
-    result = combined(job, [part.result for part in parts])
-    return Verdict(result, [each for part in parts for each in part.evidence])

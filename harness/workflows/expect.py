@@ -1,230 +1,139 @@
-"""Brings the stored values in line with the reference."""
+"""Compares what a problem stores with what its reference gives, and plans to bring it in line."""
 
-import os
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from pathlib import Path
-from typing import Any
 
-from harness.model import Case, Expectation, Items, Number, Problem, Suite
-from harness.model.lines import add_order, differing_lines, label, read_lines
-from harness.model.spec import ProblemSpec, SuiteSpec
-from harness.oracle.interface import Oracle
-from harness.suite.document import Document, Keys
-from harness.suite.editing import edited
-from harness.support.errors import UsageError
-from harness.support.files import display_path, write_whole
-from harness.support.text import count
-from harness.workflows.answers import must_answer
+from harness.compare.comparison import Comparison, compare
+from harness.compare.describing import differences
+from harness.model import ANY_REFUSAL, Answer, Case, Column, Problem, Tolerance
+from harness.sources.interface import Source
+from harness.support.errors import SuiteError
+from harness.support.text import count, listing
+from harness.workflows.answers import missing_columns, must_answer
+from harness.workflows.recording import Recording
 
-LEAST_DIGITS = 6
+SHOWN_DIFFERENCES = 30
 
 
 @dataclass
 class Update:
-    """How a problem's stored values differ from the reference's, and what would mend that."""
+    """How a problem's stored answers differ from the reference's, and what would fix that."""
 
-    problem: Problem
+    recording: Recording
     differences: list[str] = field(default_factory=list)
+    """The first of them."""
+    different: int = 0
     additions: list[str] = field(default_factory=list)
     protected: int = 0
     """How many of the differences are in values that are never rewritten."""
     values: int = 0
-    edits: dict[Keys, Any] = field(default_factory=dict)
-    transcripts: dict[Path, str] = field(default_factory=dict)
-    tables: list[tuple[Case, list[Case]]] = field(default_factory=list)
-
-    def write(self) -> None:
-        text = rewritten(self.problem, self.edits) if self.edits else None
-        for path, transcript in self.transcripts.items():
-            write_whole(path, transcript)
-        for case, answers in self.tables:
-            from harness.suite.tables.recording import add_outputs
-
-            add_outputs(self.problem, case, answers)
-        if text:
-            write_whole(self.problem.file, text)
+    """How many would be written."""
 
 
-def rewritten(problem: Problem, edits: dict[Keys, Any]) -> str:
-    """The text of the problem's file, with these changes under its `cases`."""
-    # Removals come last, so that the comments below a removed key have another to go to.
-    ordered = sorted(edits.items(), key=lambda edit: edit[1] is None)
-    placed = {(*problem.keys, "cases", *keys): value for keys, value in ordered}
-    return edited(Document.read(problem.file), placed, SuiteSpec if problem.keys else ProblemSpec)
-
-
-def plan_update(problem: Problem, oracle: Oracle) -> Update:
-    update, digits = Update(problem), digits_stored(problem)
-    plain = [case for case in problem.cases.values() if not (case.fails or case.batches)]
-    for case, answer in zip(plain, must_answer(oracle, plain), strict=True):
-        before = len(update.differences)
-        if answer.transcript:
-            _update_transcript(update, case, answer.transcript.text)
-        else:
-            _update_metrics(update, case, answer, digits)
-        update.protected += len(update.differences) - before if case.published else 0
-    for case in problem.cases.values():
-        if case.batches:
-            _update_table(update, case, must_answer(oracle, case.parts))
+def plan_update(problem: Problem, source: Source) -> Update:
+    update = Update(Recording(problem))
+    cases = [case for case in problem.cases.values() if not _is_only_a_refusal(case)]
+    answered = iter(must_answer(source, [part for case in cases for part in case.parts]))
+    fresh = {case: [next(answered) for _ in case.parts] for case in cases}
+    _refuse_silence(problem, [part for parts in fresh.values() for part in parts])
+    for case, parts in fresh.items():
+        stale, different = list[str](), 0
+        for part, computed in zip(case.parts, parts, strict=True):
+            found = _compare(part, _answer(problem, computed))
+            update.differences += _sentences(
+                part, found, SHOWN_DIFFERENCES - len(update.differences)
+            )
+            stale += found.differing_fields
+            different += found.different
+        update.different += different
+        # A cell of vectors is never rewritten, as such tables mostly come from outside.
+        update.protected += different if case.published or case.batches else 0
+        if not case.published:
+            _record(update, case, parts, stale)
     return update
 
 
-def _update_metrics(update: Update, case: Case, answer: Case, digits: int) -> None:
-    """A published case need only conform, and may leave metrics out."""
-    computed = {each.name: each for each in answer.expected}
-    changes: dict[str, Any] = {}
-    for stored in case.expected:
-        fresh = computed.pop(stored.name, None)
-        if fresh is None or not _agrees(stored, fresh, case.published):
-            changes[stored.name] = value = fresh and spelling(fresh, digits)
-            was = f"published as {stored.expected}" if case.published else stored.expected
-            gives = "no such metric" if value is None else value
-            update.differences.append(
-                f"{case.name}: {stored.name} is {was}, and the reference gives {gives}"
-            )
-    if not case.published:
-        for name, fresh in computed.items():
-            changes[name] = spelling(fresh, digits)
-            update.additions.append(
-                f"{case.name}: {name} is missing, and the reference gives {changes[name]}"
-            )
-        update.edits |= {(case.name, "metrics", name): value for name, value in changes.items()}
-        update.edits |= {(case.name, "output"): None} if case.transcript else {}
-        update.values += len(changes)
+def _is_only_a_refusal(case: Case) -> bool:
+    return case.fails or bool(case.rules.is_declared and case.status and not case.metrics)
 
 
-def _agrees(stored: Expectation, fresh: Expectation, published: bool) -> bool:
-    if (
-        isinstance(stored, Items)
-        and isinstance(fresh, Items)
-        and len(stored.items) == len(fresh.items)
+def _answer(problem: Problem, computed: Case) -> Answer:
+    answer = computed.expected
+    assert answer
+    if answer.status is ANY_REFUSAL:
+        message = f"the reference, {problem.reference}, refuses {computed.name}: {answer.log}"
+        raise SuiteError(message, "Fix it or the input, or give the case `fails: true`.")
+    return answer
+
+
+def _refuse_silence(problem: Problem, computed: Sequence[Case]) -> None:
+    def is_silent(case: Case) -> bool:
+        answer = _answer(problem, case)
+        is_stated = answer.is_refusal or case.status is not None
+        return not (is_stated or answer.columns or compare(answer, answer, case.rules).has_content)
+
+    if computed and all(map(is_silent, computed)):
+        message = f"the reference, {problem.reference}, leaves no output to compare on any case"
+        raise SuiteError(message, "Fix it, or ignore less of what it prints and writes.")
+
+
+def _compare(part: Case, computed: Answer) -> Comparison:
+    """A stored metric has to be the reference's own, where any other value need only conform."""
+    if not (stored := part.expected):
+        return Comparison()
+    if part.metrics and not part.published:
+        columns = (_held_closely(each, computed.column(each.name)) for each in stored.columns)
+        stored = replace(stored, columns=tuple(columns))
+    return compare(stored, computed, part.rules)
+
+
+def _held_closely(stored: Column, computed: Column | None) -> Column:
+    """Allows only what writing the number down, on any machine, could have changed."""
+    own, values = stored.field, [Decimal(each) for each in stored.values if stored.field.is_numeric]
+    if computed is None or not any(value.is_finite() for value in values):
+        return stored
+    if list(map(own.is_exact, stored.values)) != list(
+        map(computed.field.is_exact, computed.values)
     ):
-        return all(
-            _agrees(*pair, published) for pair in zip(stored.items, fresh.items, strict=True)
-        )
-    if type(stored) is not type(fresh) or not stored.matches(fresh.expected):
-        return False
-    if published or not (isinstance(stored, Number) and isinstance(fresh, Number)):
-        return True
-    if not (allowed := stored.allowed):
-        return stored.exact == fresh.exact
-    # Another machine's maths library may round the last digit the other way.
-    value = Decimal(stored.expected)
-    digit = Decimal(1).scaleb(min(-6, int(value.as_tuple().exponent)))
-    slack = min(allowed, max(digit, abs(value) / 10**12, allowed / 1000))
-    return not fresh.exact and stored.error(fresh.expected) <= slack
+        return replace(stored, field=replace(own, type="text"))  # a count has become a fraction
+    exponent = max(int(value.as_tuple().exponent) for value in values if value.is_finite())
+    last_digit = Decimal(1).scaleb(min(-6, exponent))
+    least_allowed = min(map(own.allowed, stored.values))
+    relative, absolute = own.tolerance.relative, own.tolerance.absolute
+    close = Tolerance(
+        min(relative, max(Decimal("1e-12"), relative / 1000)),
+        max(min(last_digit, least_allowed), absolute / 1000),
+    )
+    return replace(stored, field=replace(own, tolerance=close))
 
 
-def _update_transcript(update: Update, case: Case, text: str) -> None:
-    problem, fresh = update.problem, read_lines(text)
-    if case.transcript and case.transcript.path:
-        path, stored = case.transcript.path, read_lines(case.transcript.text)
-        add_order([stored, fresh], problem.output)
-        changed = list(differing_lines(stored, fresh, problem.output))
-        update.differences += [
-            f"{case.name}: {label(line, stored)} differs from the reference's" for line in changed
-        ]
-    else:
-        path, changed = transcript_path(problem, case), list(fresh.values())
+def _sentences(part: Case, found: Comparison, most: int) -> Iterator[str]:
+    if part.rows and not found.agrees:
+        from harness.compare.rows import with_row_places  # polars is slow to import
+
+        found = with_row_places(found, part)
+    for each in differences(found, max(0, most)):
+        stored = f"published as {each.expected}" if part.published else each.expected or "nothing"
+        yield f"{part.name}: {each.where} is {stored}, and the reference gives {each.actual or 'nothing'}"
+
+
+def _record(update: Update, case: Case, parts: Sequence[Case], stale: Sequence[str]) -> None:
+    """Plans to write what differs, and what the case does not store yet."""
+    recording, problem = update.recording, update.recording.problem
+    if case.batches:
+        if missing := missing_columns(problem, case):
+            rows = sum(part.input.rows for part in parts)
+            update.additions.append(f"{case.name}: {count(rows, 'row')} lack {listing(missing)}")
+            recording.add_columns(case, missing, parts)
+            update.values += rows * len(missing)
+        return
+    answer, known = _answer(problem, parts[0]), [metric.name for metric in case.metrics]
+    missing = [column.name for column in answer.columns if column.name not in known]
+    update.additions += [f"{case.name}: {name} is missing" for name in missing]
+    is_unrecorded = answer.streams is not None and case.answer is None
+    if is_unrecorded:
         update.additions.append(f"{case.name}: its output is not recorded")
-        update.edits[case.name, "output"] = os.path.relpath(path, problem.data_folder)
-    if changed and not case.published:
-        update.transcripts[path] = text
-        update.values += len(changed)
-
-
-def transcript_path(problem: Problem, case: Case) -> Path:
-    """Beside the case's data."""
-    folder = case.input.path.parent if case.input.path.is_absolute() else problem.data_folder
-    if (path := folder / f"{problem.name}-{case.name}.out").exists():
-        hint = "Name it as the case's `output`, or move it away."
-        raise UsageError(f"{display_path(path)} is in the way", hint)
-    return path
-
-
-def _update_table(update: Update, case: Case, answers: list[Case]) -> None:
-    """Columns are added. A cell is never rewritten: such tables mostly come from outside."""
-    from harness.model import rows
-
-    problem = update.problem
-    missing = rows.lacking(problem, rows.rows_of(case.parts[0]))
-    held = [output for name, output in problem.outputs.items() if name not in missing]
-    for part, answer in zip(case.parts, answers, strict=True) if held else ():
-        stored, computed = rows.rows_of(part), rows.rows_of(answer)
-        wrong = (~rows.compare(held, stored, computed)[0]).arg_true()
-        update.protected += len(wrong)
-        for index in wrong[:30]:
-            was, gives = (
-                ", ".join(row[rows.column(o.name)] or "" for o in held)
-                if not row[rows.REFUSED]
-                else "a refusal"
-                for row in (stored.row(index, named=True), computed.row(index, named=True))
-            )
-            update.differences.append(
-                f"{rows.place(problem, part, stored.row(index, named=True))} has {was}, "
-                f"and the reference gives {gives}"
-            )
-    if missing and not case.published:
-        total = sum(part.input.rows for part in case.parts)
-        update.additions.append(f"{case.name}: {count(total, 'row')} lack {', '.join(missing)}")
-        update.tables.append((case, answers))
-        update.values += total * len(missing)
-        if case.columns:
-            update.edits[case.name, "columns"] = [*case.columns, *missing]
-
-
-def refuse_shared_files(suite: Suite, update: Update) -> None:
-    """What is written for one case must not change what any other reads."""
-    every = [
-        (problem, case) for problem in suite.problems.values() for case in problem.cases.values()
-    ]
-    read = (path for _, case in every for path in case.paths)
-    readers = Counter(map(Path.resolve, read)) if update.transcripts else Counter()
-    for path in update.transcripts:
-        if readers[path.resolve()] > 1:
-            message = f"{display_path(path)} cannot be rewritten, as it serves twice"
-            raise UsageError(message, "Give each `output` a file of its own.")
-    for case, _ in update.tables:
-        for problem, other in every:
-            if other is case or not other.batches or not other.input.path.samefile(case.input.path):
-                continue
-            if case.columns or other.columns or problem.outputs.keys() & update.problem.outputs:
-                file = display_path(case.input.path)
-                message = f"{file} cannot take answers, as {problem.name}/{other.name} reads it too"
-                raise UsageError(message, "Give each case its own copy of the file.")
-
-
-def digits_stored(problem: Problem) -> int:
-    """New values get as many significant digits as most of those beside them have."""
-    numbers = (
-        each
-        for case in problem.cases.values()
-        for each in case.expected
-        if isinstance(each, Number)
-    )
-    values = (Decimal(each.expected) for each in numbers if not each.exact)
-    counts = sorted(
-        len(value.as_tuple().digits)
-        for value in values
-        if value.is_finite() and 0 < abs(value) < 10
-    )
-    usual = counts[len(counts) // 2] if counts else 0
-    return min(usual, 15) if usual > 8 else LEAST_DIGITS
-
-
-def spelling(expectation: Expectation, digits: int = LEAST_DIGITS) -> str | list[str]:
-    """Six decimals and that many digits, or more where rounding would use up tolerance."""
-    if isinstance(expectation, Items):
-        return [str(spelling(item, digits)) for item in expectation.items]
-    if not isinstance(expectation, Number) or expectation.exact:
-        return expectation.expected
-    exact = Decimal(expectation.expected)
-    if not exact.is_finite():
-        return {"NaN": "nan", "Infinity": "inf", "-Infinity": "-inf"}[str(exact)]
-    if exact and not -9 <= exact.adjusted() < 16:
-        return f"{exact:e}"
-    fewest = max(6, digits - 1 - exact.adjusted()) if exact else 6
-    spellings = (f"{exact:z.{decimals}f}" for decimals in range(fewest, 1100))
-    return next(text for text in spellings if expectation.error(text) <= expectation.allowed / 20)
+    if stale or missing or is_unrecorded:
+        recording.add(case, answer, [*(name for name in known if name in stale), *missing])
+        update.values += len(stale) + len(missing) + is_unrecorded

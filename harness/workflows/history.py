@@ -23,8 +23,8 @@ class History:
         past = [(judge(job, outcome), outcome) for outcome in self.kept(job)]
         if len({verdict.result.status for verdict, _ in past}) != 1 or not past[0][1].is_repeatable:
             return None
-        (result, evidence), outcome = past[0]
-        return Verdict(replace(result, cached=True), evidence), outcome
+        verdict, outcome = past[0]
+        return verdict._replace(result=replace(verdict.result, cached=True)), outcome
 
     def record(self, job: Job, outcome: Outcome) -> Judged:
         latest = judge(job, outcome), outcome
@@ -58,10 +58,12 @@ class History:
 
 def _flaky(verdicts: list[Judged]) -> Judged:
     """Shows the latest failure."""
-    (result, _), outcome = next(judged for judged in verdicts if judged[0].result.status.failed)
+    failure, outcome = next(judged for judged in verdicts if judged[0].result.status.failed)
+    result = failure.result
     statuses = " and ".join(sorted(other.result.status for other, _ in verdicts))
-    mend = "look for a random seed, a clock, a race or unset memory; an edit starts afresh"
+    fix = "look for a random seed, a clock, a race or unset memory; an edit starts afresh"
     if result.status in (Status.TIMEOUT, Status.OUT_OF_MEMORY):
-        mend = "if the machine was only busy, raise `timeout` or `memory`, which starts afresh"
+        fix = "if the machine was only busy, raise `timeout` or `memory`, which starts afresh"
     message = f"flaky, as the same program and data have given {statuses}: {result.message}"
-    return Verdict(replace(result, flaky=True, message=message, explanations=(mend,)), []), outcome
+    flaky = replace(result, flaky=True, message=message, explanations=(fix,))
+    return failure._replace(result=flaky, evidence=()), outcome

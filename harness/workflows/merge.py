@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from harness.model import FORMAT, PortInfo, Result, Results, Status, Suite, in_order
+from harness.model.fingerprints import fingerprint
 from harness.support.errors import UsageError
 from harness.support.files import display_path
 
@@ -90,7 +91,7 @@ def _merge_result(earlier: Result, later: Result, path: Path) -> Result:
 
 
 def require_same_suite(suite: Suite, results: Results) -> None:
-    if results.suite != suite.fingerprint:
+    if results.suite != fingerprint(suite):
         raise UsageError(
             f"the results were made from a different suite than the one in {suite.root}",
             "Its cases or expected values differ. Run again, or name the right one with --suite.",

@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
-from harness.model import Case, Problem
+from harness.model import STDERR, STDOUT, Answer, Case, Problem
 from harness.report.site.limits import MAX_DOWNLOAD_BYTES
 from harness.report.site.names import as_text
 from harness.support.text import clip, count, size
@@ -47,7 +48,7 @@ def preview(problem: Problem, case: Case) -> Preview:
         return Preview("not text")
     delimiter = _DELIMITERS.get(case.input.path.suffix.lower())
     if case.batches:
-        lines = [line for line in text.split("\n") if not line.lstrip(" ").startswith("#")]
+        lines = [line for line in text.split("\n") if not line.lstrip(" ").startswith("# ")]
         rows = _vector_rows("\n".join(lines), case.columns, len(problem.inputs))
     elif case.fails:  # what is wrong with it may not survive being read as a table
         rows = []
@@ -63,6 +64,21 @@ def text_preview(text: str, whole: bool = True) -> Preview:
     lines = text.splitlines()
     start = "\n".join(clip(line, 200) for line in lines[:SHOWN_ROWS])
     return Preview(_extent(len(lines), "line", whole), text=start)
+
+
+def stream_previews(answer: Answer) -> dict[str, Preview]:
+    """Returns the start of what must be printed, and of the first few files, by their headings."""
+    headings = {STDOUT: "Expected output", STDERR: "Expected on standard error"}
+    previews = {}
+    for name, content in islice((answer.streams or {}).items(), SHOWN_ROWS):
+        heading = headings.get(name, f"Expected in {name}")
+        if content is None:
+            previews[f"Expected of {name}"] = Preview("it is removed")
+        elif (text := as_text(content[:PREVIEW_BYTES])) is None:
+            previews[heading] = Preview(f"{size(len(content))}, not text")
+        else:
+            previews[heading] = text_preview(text, len(content) <= PREVIEW_BYTES)
+    return previews
 
 
 def _start(case: Case) -> bytes:

@@ -7,6 +7,7 @@ from typing import TypeVar
 MAX_PANELS = 200
 """The results on a port's page, and the cases on a problem's."""
 MAX_METRICS = 100
+MAX_DIFFERENCES = 20
 MAX_FAILURES = 40
 MAX_TABLE_CELLS = 20_000
 """For all the failing rows on a port's page."""

@@ -10,10 +10,12 @@ from markupsafe import Markup
 
 from harness.model import Audit, MetricResult, Result, Results, Status, Suite
 from harness.report import failures
+from harness.report.counts import extent, forgiven_sentence
 from harness.report.site import addresses, limits
 from harness.report.site.agreement import agreement
 from harness.report.site.badges import port_badge, suite_badge
-from harness.report.site.data import download_name, has_data, preview, text_preview
+from harness.report.site.data import download_name, has_data, preview, stream_previews
+from harness.report.site.differences import marked_sides
 from harness.report.site.gauges import compact, gauge
 from harness.report.site.marks import MARKS, NO_RESULT, mark_of, passed, representative
 from harness.report.site.matrix import cells, columns
@@ -39,10 +41,11 @@ def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
 
 _STATIC = ("icon.svg", "site.css", "site.js")
 _FILTERS = (
+    *(marked_sides, extent, forgiven_sentence),
     *(clip, compact, count, digits_text, duration, listing, size, slug, shlex.quote),
     *(gauge, mark_of, passed, representative, shown_metrics),
     *(expected_tolerance, input_range, metric_tolerance, output_tolerance),
-    *(download_name, has_data, text_preview, draw, shaded, error_plot, row_table, wrong_outputs),
+    *(download_name, has_data, stream_previews, draw, shaded, error_plot, row_table, wrong_outputs),
 )
 
 

@@ -85,7 +85,7 @@ def stored_case(suite: Suite, result: Result) -> Case | None:
         return None
     if result.vectors:
         return case if result.vectors.file == printable(case.input.path.name) else None
-    if not case.expected:
+    if not case.metrics:
         return case
-    expected = {(metric.name, metric.expected) for metric in case.expected}
+    expected = {(metric.name, metric.printed) for metric in case.metrics}
     return case if all((m.name, m.expected) in expected for m in result.metrics) else None

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from harness.model import Expectation, Items, MetricResult, Number, Output, Tolerance
+from harness.model import Column, Field, MetricResult, Tolerance
 from harness.model.spec import ColumnSpec
 from harness.report.site.gauges import plus_minus
 from harness.support.text import listing
@@ -14,17 +14,16 @@ def metric_tolerance(metric: MetricResult) -> str:
     return plus_minus(metric.allowed) + _modulo(metric.modulo)
 
 
-def expected_tolerance(expectation: Expectation) -> str:
-    if isinstance(expectation, Number):
-        return plus_minus(expectation.allowed) + _modulo(expectation.modulo)
-    if isinstance(expectation, Items):
-        for item in expectation.items:
-            if isinstance(item, Number) and not item.exact:
-                return _rule(item.tolerance) + _modulo(item.modulo)
+def expected_tolerance(metric: Column) -> str:
+    field = metric.field
+    if field.is_numeric and not metric.is_list:
+        return plus_minus(field.allowed(metric.printed)) + _modulo(field.modulo)
+    if field.is_numeric and not all(map(field.is_exact, metric.values)):
+        return _rule(field.tolerance) + _modulo(field.modulo)
     return "none"
 
 
-def output_tolerance(output: Output) -> str:
+def output_tolerance(output: Field) -> str:
     rule = _rule(output.tolerance) if output.type in ("number", None) else "none"
     return rule + _modulo(output.modulo)
 

@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from harness.compare.values import match
 from harness.model import Problem, RowResult, VectorResults
-from harness.model.results import MAX_DIGITS
+from harness.model.fields import MAX_DIGITS
 from harness.report.site.limits import MAX_TABLE_CELLS
 from harness.report.site.tolerances import output_tolerance
 
@@ -37,17 +38,13 @@ def row_table(vectors: VectorResults, tables: int) -> RowTable:
 
 def wrong_outputs(row: RowResult, problem: Problem | None) -> set[str]:
     """Those to point at. A row's other outputs may differ too, within their tolerance."""
-    wrong = set()
-    for name, actual in row.actual.items():
-        if problem and name in row.expected:
-            expectation = problem.output(name).one(row.expected[name])
-            try:
-                if expectation.matches(actual):
-                    continue
-            except (ArithmeticError, ValueError):  # results can be edited to hold anything
-                pass
-        wrong.add(name)
-    return wrong
+    return {
+        name
+        for name, actual in row.actual.items()
+        if not (
+            problem and match(problem.output(name), set(), row.expected.get(name), actual).agrees
+        )
+    }
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """Draws inputs. Each depends on the seed and its own index alone, so any run can be repeated."""
 
+import csv
+import io
 import random
 import re
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from harness.model import Case, Input, Problem
-from harness.oracle.reference import reference_of
+from harness.sources.reference import reference_of
 from harness.suite.tables.plain import plain_table
 from harness.workflows.fuzz.values import drawer
 
@@ -22,9 +25,9 @@ NUMBER = re.compile(
 class Drawer:
     def __init__(self, problem: Problem, seed: int) -> None:
         self.problem, self._seed = problem, seed
-        self._files = [
-            case.input for case in problem.cases.values() if not (case.batches or case.fails)
-        ]
+        cases = [case for case in problem.cases.values() if not (case.batches or case.fails)]
+        self._cases = {case.input: case for case in reversed(cases)}
+        self._files = [case.input for case in cases]
 
     @property
     def can_draw(self) -> bool:
@@ -34,7 +37,7 @@ class Drawer:
         """A case of vectors. `start` is a multiple of BLOCK."""
         from harness.model.rows import batch_of  # polars is slow to import
 
-        case = Case(name, Input.of(Path(name), "case.tsv", b""), (), stored=False)
+        case = Case(name, Input.of(Path(name), "case.tsv", b""), self.problem.rules, stored=False)
         batches = []
         for first in range(start, start + number, 5 * BLOCK):
             last = min(first + 5 * BLOCK, start + number)
@@ -58,7 +61,13 @@ class Drawer:
             content = _vary(like.read().decode("latin-1"), rng).encode("latin-1")
             args = tuple(_vary(argument, rng) for argument in like.args)
         given = replace(Input.of(like.path, like.name, content), args=args)
-        return Case(f"fuzz-{index:04}", given, (), stored=False)
+        case = Case(f"fuzz-{index:04}", given, self.problem.rules, stored=False)
+        if like not in self._cases:
+            return case
+        # It is compared as the case that it was drawn from is.
+        model = self._cases[like]
+        rules = case.rules if case.rules.is_declared else model.rules
+        return replace(case, rules=rules, status=model.status)
 
     def _rng(self, index: object) -> random.Random:
         return random.Random(f"{self._seed}/{self.problem.name}/{index}")
@@ -81,15 +90,14 @@ class Drawer:
 
     @cached_property
     def _stored_rows(self) -> list[tuple[str, ...]]:
-        from harness.model.rows import REFUSED, rows_of
+        from harness.model.rows import LINE, refused_rows, rows_of
 
-        frames = (rows_of(case.parts[0]) for case in self.problem.cases.values() if case.batches)
-        valid = (
-            frame.filter(~frame[REFUSED]).select(list(self.problem.inputs)) for frame in frames
-        )
-        return [
-            row for frame in valid for row in frame.gather_every(len(frame) // 1000 + 1).iter_rows()
-        ]
+        found: list[tuple[str, ...]] = []
+        for first in (case.parts[0] for case in self.problem.cases.values() if case.batches):
+            rows, stored = rows_of(first).drop(LINE), first.expected
+            valid = rows.filter(~refused_rows(stored)) if stored else rows
+            found += valid.gather_every(len(valid) // 1000 + 1).iter_rows()
+        return found
 
     def _block(self, start: int, number: int) -> list[list[str]]:
         rng, stored = self._rng(f"rows-{start}"), self._stored_rows
@@ -110,14 +118,16 @@ class Drawer:
         stored: dict[str, list[str]] = {name: [] for name in table.columns}
         header = list(table.columns)
         for given in (given for given in self._files if given.files is None):
-            header, *rows = (line.split(",") for line in given.read().decode().splitlines()[:200])
+            header, *rows = islice(csv.reader(io.StringIO(given.read().decode())), 200)
             for row in rows:
                 for name, cell in zip(header, row, strict=True):
-                    stored[name].append(cell)
+                    # A drawn line break could make one cell read as two rows, which is refused.
+                    stored[name].append(cell.replace("\n", " "))
         drawers = [drawer(table.columns[name], stored[name], rng) for name in header]
         size = min(table.max_rows, rng.randint(2, 40))
         lines = [header, *([draw() for draw in drawers] for _ in range(size))]
-        return plain_table("".join(",".join(line) + "\n" for line in lines).encode(), table)
+        csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(lines)
+        return plain_table(text.getvalue().encode(), table)
 
 
 def _free_numbers(text: str) -> set[str]:

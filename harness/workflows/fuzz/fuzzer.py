@@ -1,26 +1,27 @@
-"""Draws inputs, has the oracle answer them, and judges the ports, round after round."""
+"""Draws inputs, has the source answer them, and judges the ports, round after round."""
 
 import math
 import shlex
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from harness.judge.verdict import Verdict
-from harness.model import Case, Job, Problem, Result, Results, Status, Target
+from harness.model import Case, Job, Leniency, Problem, Result, Results, Status, Target
 from harness.model.results import signature
-from harness.oracle.interface import Oracle
 from harness.plan.jobs import Plan
+from harness.sources.interface import Source
+from harness.sources.majority import Majority, voters
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import display_path
 from harness.support.text import count, printable
-from harness.workflows.answers import must_answer, oracle_for
+from harness.workflows.answers import must_answer, run_together, source_for
 from harness.workflows.check import Checker
 from harness.workflows.fuzz.drawing import BLOCK, Drawer
 from harness.workflows.fuzz.keeping import keep, save, stores_answers
-from harness.workflows.fuzz.shrinking import Shrinker
-from harness.workflows.majority import Majority, voters
+from harness.workflows.fuzz.shrinking import Shrinker, is_refused_by_the_reference
 
 ROWS, FILES = 100_000, 20
 MAX_ROWS, MAX_FILES = 10_000_000, 10_000
@@ -55,10 +56,10 @@ class Fuzzer:
 
     def _fuzz(self, problem: Problem, targets: list[Target], problems: int) -> list[Result]:
         runner = self.checker.runner
-        oracle = (
-            oracle_for(self.checker.suite, problem, runner)
+        source = (
+            source_for(self.checker.suite, problem, runner)
             if problem.reference
-            else Majority(problem, voters(targets), runner)
+            else Majority(problem, targets, partial(run_together, runner, remember=True))
         )
         drawer, verdicts, done = Drawer(problem, self.seed), dict[Job, Verdict](), 0
         usual, most, first = (ROWS, MAX_ROWS, BLOCK) if problem.inputs else (FILES, MAX_FILES, 2)
@@ -68,7 +69,7 @@ class Fuzzer:
         while size := min(size, wanted - done):
             began = time.monotonic()
             runner.progress.activity("reference", f"drawing and solving {problem.name}")
-            cases = self._draw(drawer, oracle, done, size)
+            cases = self._draw(drawer, source, done, size)
             runner.progress.activity("reference", None)
             verdicts |= self.checker.judge(
                 [Job(target, problem, case) for target in targets for case in cases]
@@ -80,51 +81,47 @@ class Fuzzer:
             affordable = size * (deadline - time.monotonic()) / (time.monotonic() - began)
             size = int(max(0, min(4 * size, affordable))) // first * first
         self.drawn[problem.name] = done
-        explained = self.checker.explain(verdicts, {problem: oracle})
+        explained = self.checker.explain(verdicts, source)
         return self._shrink(
-            oracle, {job: replace(result, repeat="") for job, result in explained.items()}
+            source, {job: replace(result, repeat="") for job, result in explained.items()}
         )
 
-    def _draw(self, drawer: Drawer, oracle: Oracle, done: int, number: int) -> list[Case]:
-        """A file that the oracle cannot answer is drawn again."""
+    def _draw(self, drawer: Drawer, source: Source, done: int, number: int) -> list[Case]:
         if drawer.problem.inputs:
             case = drawer.rows(f"fuzz-{done + 1}" if done else "fuzz", done, number)
             if not (
-                batches := [batch for batch in must_answer(oracle, case.parts) if batch.input.rows]
+                batches := [batch for batch in must_answer(source, case.parts) if batch.input.rows]
             ):
                 raise SuiteError(
                     f"{drawer.problem.name} is unstable on every row drawn", "Check the twins."
                 )
             return [replace(case, batches=lambda: batches)]
+        return self._draw_files(drawer, source, range(done + 1, done + number + 1))
+
+    def _draw_files(self, drawer: Drawer, source: Source, indices: range) -> list[Case]:
+        """A file that the reference refuses, or cannot answer, is drawn again."""
         cases: dict[int, Case] = {}
-        pending, refused = list(range(done + 1, done + number + 1)), 0
+        pending, refused, last = list(indices), 0, list[Case | DataError]()
         for attempt in range(MAX_TRIES):
-            answers = dict(
-                zip(
-                    pending,
-                    oracle.answers([drawer.file(index, attempt) for index in pending]),
-                    strict=True,
-                )
-            )
-            cases |= {
-                index: answer for index, answer in answers.items() if isinstance(answer, Case)
-            }
-            errors = [answer for answer in answers.values() if isinstance(answer, DataError)]
-            refused += len(errors)
-            if not (pending := [index for index in pending if index not in cases]) or (
-                not cases and refused >= MAX_TRIES
-            ):
+            last = source.answers([drawer.file(index, attempt) for index in pending])
+            for index, case in zip(pending, last, strict=True):
+                if isinstance(case, Case) and not is_refused_by_the_reference(case):
+                    cases[index] = case
+            pending = [index for index in pending if index not in cases]
+            refused += len(pending)
+            if not pending or (not cases and refused >= MAX_TRIES):
                 break
-        if pending:
+        if pending and (errors := [each for each in last if isinstance(each, DataError)]):
             message = f"{drawer.problem.name}: {MAX_TRIES} generated inputs in a row were unusable"
             raise SuiteError(message, f"The last because {errors[-1].message}.")
         if refused and not isinstance(drawer.problem.reference, Path):
-            self.checker.runner.progress.notice(
-                f"{count(refused, 'input')} had no answer, and were drawn again."
-            )
-        return [cases[index] for index in sorted(cases)]
+            notice = f"The reference refused {count(refused, 'input')}, which were drawn again."
+            self.checker.runner.progress.notice(notice)
+        # Where it refuses whatever is drawn, the ports are held to that, as `run` would hold them.
+        refusals = [case for case in last if isinstance(case, Case) and case not in cases.values()]
+        return [*(cases[index] for index in sorted(cases)), *refusals]
 
-    def _shrink(self, oracle: Oracle, results: dict[Job, Result]) -> list[Result]:
+    def _shrink(self, source: Source, results: dict[Job, Result]) -> list[Result]:
         """Each port's smallest failure is shrunk, once for all the ports that share it."""
         smallest: dict[Target, Job] = {}
         for job in sorted(results, key=lambda job: (job.case.input.size, job.key)):
@@ -136,7 +133,7 @@ class Fuzzer:
         for jobs in shared.values():
             seconds = min(SHRINKING_SECONDS, max(2, (self.budget or math.inf) / len(shared)))
             shrinker, first = (
-                Shrinker(self.checker, oracle, time.monotonic() + seconds),
+                Shrinker(self.checker, source, time.monotonic() + seconds),
                 results[jobs[0]],
             )
             self.checker.runner.progress.activity(first.port, "shrinking the failure")
@@ -180,10 +177,15 @@ class Fuzzer:
                 )
             elif small.status.failed and not result.vectors:
                 result = replace(
-                    small, diagnosis=result.diagnosis, explanations=result.explanations
+                    small,
+                    diagnosis=result.diagnosis,
+                    explanations=result.explanations,
+                    advice=result.advice,
                 )
+            has_options = case.rules.options != Leniency()  # which `run` does not take
+            is_checked_by_run = (problem.reference or case.rows) and not has_options
             repeat = self.checker.repeat_command(
-                trial, path, "run" if problem.reference or case.rows else "diff"
+                trial, path, "run" if is_checked_by_run else "diff"
             )
             saved[job] = replace(
                 result,

@@ -1,13 +1,13 @@
 """Saves a failing input: for a replay, or in the suite as a case."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from harness.model import Case, Problem
 from harness.support.files import write_whole
 from harness.workflows.answers import lacks_answers
-from harness.workflows.expect import digits_stored, rewritten, spelling
+from harness.workflows.recording import Recording
 
 SAVED_UNDER = ".conform/fuzz"
 
@@ -21,29 +21,22 @@ def save(root: Path, problem: Problem, case: Case) -> Path:
 
 def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     """Returns the name of the new case. Its files go beside those of the others."""
-    name = f"fuzz-{case.input.digest[:8]}"
-    others = (
-        other.input.path for other in problem.cases.values() if other.input.path.is_absolute()
-    )
-    folder = next((path.parent for path in others), problem.data_folder)
-    files: dict[str, tuple[Path, bytes]] = {}
-    entry: dict[str, Any] = {"about": about}
+    if (name := f"fuzz-{case.input.digest[:8]}") in problem.cases:
+        return name
+    others = (other.input.path for other in problem.cases.values())
+    folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
+    path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
+    recording.edits[name, "about"] = about
     if content := _content(problem, case, with_answer):
-        files["vectors" if case.rows else "data"] = folder / f"{name}{_suffix(case)}", content
-    if case.transcript and with_answer:
-        files["output"] = folder / f"{name}.out", case.transcript.text.encode()
-    entry |= {key: os.path.relpath(path, problem.data_folder) for key, (path, _) in files.items()}
+        recording.files[path] = content
+        key = "vectors" if case.rows else "data"
+        recording.edits[name, key] = os.path.relpath(path, problem.data_folder)
     if case.input.args or not content:
-        entry["args"] = list(case.input.args)
-    if case.expected and with_answer:
-        entry["metrics"] = {
-            each.name: spelling(each, digits_stored(problem)) for each in case.expected
-        }
-    if name not in problem.cases:
-        text = rewritten(problem, {(name,): entry})
-        for path, content in files.values():
-            write_whole(path, content)
-        write_whole(problem.file, text)
+        recording.edits[name, "args"] = list(case.input.args)
+    if with_answer and not case.rows and (answer := case.expected):
+        new = replace(case, name=name, input=replace(case.input, path=path), status=None)
+        recording.add(new, answer)
+    recording.write()
     return name
 
 
@@ -58,18 +51,17 @@ def _suffix(case: Case) -> str:
 
 
 def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
+    """A row is saved as a table, which holds its answer too."""
     if not case.rows:
         return case.input.read()
-    from harness.model.rows import rows_of, shown_answer  # polars is slow to import
+    from harness.model.rows import inputs_of, outputs_of, rows_of  # polars is slow to import
     from harness.suite.tables.recording import quoted
 
-    row = rows_of(case).row(0, named=True)
-    cells = {name: row[name] for name in problem.inputs}
-    if with_answer:
+    cells = inputs_of(rows_of(case), 0)
+    if with_answer and (answer := case.expected):
         refusal = dict.fromkeys(problem.outputs, "") | {
             next(iter(problem.outputs)): problem.refusal
         }
-        cells |= shown_answer(problem, row) or refusal
-    return "".join(
-        ",".join(quoted(cell, ",") for cell in line) + "\n" for line in (cells, cells.values())
-    ).encode()
+        cells |= outputs_of(answer, 0) or refusal
+    lines = (",".join(quoted(cell, ",") for cell in line) for line in (cells, cells.values()))
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -9,7 +9,7 @@ from itertools import islice
 
 from harness.model import Case, Input, Job, Result, RowResult, Status
 from harness.model.spec import ColumnSpec
-from harness.oracle.interface import Oracle
+from harness.sources.interface import Source
 from harness.suite.tables.plain import plain_table
 from harness.support.errors import DataError, SuiteError
 from harness.support.files import digest
@@ -25,7 +25,7 @@ _ANY_NUMBER = ColumnSpec.model_construct(type="number", min="0")
 @dataclass(frozen=True)
 class Shrinker:
     checker: Checker
-    oracle: Oracle
+    source: Source
     deadline: float
 
     def row(self, job: Job, rows: Sequence[RowResult]) -> Case:
@@ -54,7 +54,7 @@ class Shrinker:
 
         # A name of its own, since a case on which too many rows crashed is run no further.
         case = replace(job.case, name=f"trial-{digest(cells)[:8]}")
-        (answer,) = self.oracle.answers([batch_of(job.problem, case, cells)])
+        (answer,) = self.source.answers([batch_of(job.problem, case, cells)])
         if isinstance(answer, DataError):
             raise answer
         return answer
@@ -83,20 +83,26 @@ class Shrinker:
     def _first_failing(self, job: Job, trials: Iterator[Input], status: Status) -> Case | None:
         while time.monotonic() < self.deadline and (some := list(islice(trials, _AT_ONCE))):
             cases = [
-                replace(job.case, input=given, expected=(), transcript=None)
+                replace(job.case, input=given, answer=None)
                 for given in some
                 if _is_allowed(job, given)
             ]
             with suppress(SuiteError):
                 jobs = [
                     replace(job, case=case)
-                    for case in self.oracle.answers(cases)
-                    if isinstance(case, Case)
+                    for case in self.source.answers(cases)
+                    if isinstance(case, Case) and not is_refused_by_the_reference(case)
                 ]
                 for trial, verdict in self.checker.judge(jobs).items():
                     if verdict.result.status is status:
                         return trial.case
         return None
+
+
+def is_refused_by_the_reference(case: Case) -> bool:
+    """A failing status is an answer like any other if the case says that it is the right one."""
+    answer = case.expected
+    return bool(answer and answer.reference and answer.is_refusal and answer.status != case.status)
 
 
 def _is_allowed(job: Job, given: Input) -> bool:
@@ -110,7 +116,7 @@ def _with_content(given: Input, content: bytes) -> Input:
 
 
 def _fewer_rows(has_header: bool, given: Input) -> Iterator[Input]:
-    """Without ever smaller runs of rows. Only lines that are all alike count as rows."""
+    """Leaves out half of the rows, then a quarter, and so on. Rows are lines that are all alike."""
     lines = given.read().splitlines(keepends=True)
     header, rows = lines[:has_header], lines[has_header:]
     shapes = {

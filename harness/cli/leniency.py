@@ -1,0 +1,131 @@
+"""The options with which `diff` and `fuzz` are told what to forgive."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import wraps
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from harness.formats import FORMATS
+from harness.model import Case, Leniency, Suite
+from harness.model.rules import ALLOWANCES
+from harness.model.spec import ToleranceSpec
+from harness.model.spec_values import InvalidValueError, checked_pattern
+from harness.support.text import suggest
+
+
+@dataclass(frozen=True)
+class Forgiving:
+    leniency: Leniency
+    status: int | None
+    """A failing status that is a proper answer, and no refusal."""
+
+    def suite(self, suite: Suite) -> Suite:
+        problems = {}
+        for name, problem in suite.problems.items():
+            cases = {
+                key: self.with_status(case.with_leniency(self.leniency))
+                for key, case in problem.cases.items()
+            }
+            rules = problem.rules.with_leniency(self.leniency)
+            problems[name] = replace(problem, rules=rules, cases=cases)
+        return replace(suite, problems=problems)
+
+    def with_status(self, case: Case) -> Case:
+        return case if self.status is None else replace(case, status=self.status)
+
+
+def _tolerance(_: click.Context, option: click.Parameter, given: str | None) -> Decimal | None:
+    try:
+        spec = ToleranceSpec.model_validate({option.name: given})
+    except ValidationError as error:
+        raise click.BadParameter(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    return spec.relative if option.name == "relative" else spec.absolute
+
+
+def _patterns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        return tuple(map(checked_pattern, given))
+    except InvalidValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _allowances(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    names = [name.strip().lower() for words in given for name in words.split(",")]
+    for name in names:
+        if name not in ALLOWANCES:
+            raise click.BadParameter(f"'{name}' cannot be allowed. {suggest(name, ALLOWANCES)}")
+    return tuple(dict.fromkeys(names))
+
+
+_OPTIONS = [
+    click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="How to read what programs print and write. By default its suffix decides.",
+    ),
+    click.option(
+        "--relative", callback=_tolerance, metavar="SHARE", help="Forgive this share of a number."
+    ),
+    click.option(
+        "--absolute", callback=_tolerance, metavar="AMOUNT", help="Forgive this much of any number."
+    ),
+    click.option(
+        "--allow",
+        multiple=True,
+        callback=_allowances,
+        metavar="FORM,...",
+        help="Forgive the spacing, the spelling of numbers, or the order of lines.",
+    ),
+    click.option(
+        "--mask",
+        multiple=True,
+        callback=_patterns,
+        metavar="REGEX",
+        help="Leave out what matches, such as a time stamp. May be repeated.",
+    ),
+    click.option(
+        "--ignore",
+        multiple=True,
+        callback=_patterns,
+        metavar="REGEX",
+        help="Leave out whole lines that match. May be repeated.",
+    ),
+    click.option(
+        "--ignore-file", multiple=True, metavar="GLOB", help="Leave out files. May be repeated."
+    ),
+    click.option(
+        "--status",
+        type=click.IntRange(0, 125),
+        metavar="N",
+        help="This exit status is a proper answer, and no refusal.",
+    ),
+]
+
+
+def leniency_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options to a command, which gets them all as its argument `forgiving`."""
+
+    @wraps(command)
+    def gathered(
+        *,
+        format_name: str | None,
+        relative: Decimal | None,
+        absolute: Decimal | None,
+        allow: tuple[str, ...],
+        mask: tuple[str, ...],
+        ignore: tuple[str, ...],
+        ignore_file: tuple[str, ...],
+        status: int | None,
+        **others: Any,
+    ) -> Any:
+        leniency = Leniency(format_name, relative, absolute, allow, mask, ignore, ignore_file)
+        return command(forgiving=Forgiving(leniency, status), **others)
+
+    for option in reversed(_OPTIONS):
+        gathered = option(gathered)
+    return gathered

@@ -1,0 +1,222 @@
+"""Matches long columns. Doubles settle what is clear, and values.py settles each close call.
+
+A property test holds the two equal. Importing this is slow.
+"""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from functools import cache, partial
+from typing import cast
+
+from harness.compare.values import (
+    BLANKS,
+    IN_PLACE_OF_A_NUMBER,
+    NUMBER,
+    PUNCTUATION,
+    Matches,
+    is_strict,
+    match_numbers,
+)
+from harness.model import Field
+from harness.model.columns import LONG
+from harness.model.fields import ABOUT_ZERO, MAX_DIGITS, SHORT, WHOLE
+from harness.support.frames import pl
+
+_NUMBER = NUMBER.replace(r"\b", r"(?-u:\b)").replace(r"\B", r"(?-u:\B)")  # as re.ASCII
+_LINES_AT_ONCE = 50_000
+_LENIENCIES = ("spacing", "spelling", "tolerance", "noise")
+_DOUBLES = pl.col("e"), pl.col("a")
+
+
+def match_series(field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series) -> Matches:
+    if field.type == "words":
+        starts = range(0, len(expected), _LINES_AT_ONCE)
+        parts = (slice(start, start + _LINES_AT_ONCE) for start in starts or [0])
+        found = pl.concat(_match_lines(field, allow, expected[at], actual[at]) for at in parts)
+    elif field.is_numeric:
+        found = _match_numbers(field, allow, expected, actual)
+    else:
+        agrees = (expected == actual).fill_null(False)
+        found = pl.DataFrame({"agrees": agrees}).with_columns(digits=pl.lit(None, pl.Float64))
+    wrong = (~found["agrees"]).arg_true()
+    forgiven = Counter(
+        {name: int((found[name] & found["agrees"]).sum()) for name in _LENIENCIES if name in found}
+    )
+    return Matches(
+        cast(Sequence[int], wrong),
+        found["digits"],
+        cast(float | None, found["digits"].min()),
+        +forgiven,
+        _extremes(found, wrong) if len(wrong) > LONG // 2 and "e" in found else (),
+    )
+
+
+def _match_numbers(
+    field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
+) -> pl.DataFrame:
+    """Returns for each pair: `agrees`, `digits`, each leniency that it needs, and its doubles."""
+    e, a = _DOUBLES
+    pairs = pl.DataFrame({"expected": expected, "actual": actual})
+    pairs = pairs.with_columns(e=_doubles(expected), a=_doubles(actual), alike=expected == actual)
+    # An expression is computed again wherever it is used, so those that are shared become columns.
+    pairs = pairs.with_columns(gap=_gap(field), allowed=_allowed(field))
+    gap, allowed, alike = pl.col("gap"), pl.col("allowed"), pl.col("alike")
+    is_equal = _equal_in_value(pairs)
+    doubt = 1e-15 * (a.abs() + e.abs() + allowed + float(field.modulo or 0)) + 1e-300
+    is_respelt = field.type == "words"
+    agrees = (
+        pl.when(alike.is_null()).then(False)
+        .when(alike).then(True)
+        .when(is_equal).then(not is_respelt or "spelling" in allow or not is_strict(field))
+        .when(~(gap.is_finite() & allowed.is_finite()).fill_null(False)).then(None)
+        .when((gap == 0) & bool(field.modulo)).then(None)
+        .when(gap + doubt < allowed).then(True)
+        .when(gap - doubt > allowed).then(False)
+    )  # fmt: skip
+    digits = (
+        pl.when(alike | (gap == 0)).then(float(MAX_DIGITS))
+        .when((e.abs() <= ABOUT_ZERO * float(field.tolerance.absolute)) & (gap <= allowed)).then(None)
+        .otherwise((-(gap / e.abs()).log10()).fill_nan(0).clip(0, MAX_DIGITS))
+    )  # fmt: skip
+    needs = dict.fromkeys(_LENIENCIES[1:], pl.lit(False))
+    needs["noise" if is_strict(field) else "tolerance"] = ~alike & ~is_equal
+    if is_respelt:
+        name = "spelling" if "spelling" in allow else "tolerance"
+        needs[name] = needs[name] | is_equal
+    found = pairs.select(e, a, agrees=agrees, digits=digits, **needs)
+    return _with_close_calls(found, field, allow, expected, actual)
+
+
+def _doubles(texts: pl.Series) -> pl.Series:
+    doubles = texts.cast(pl.Float64, strict=False)
+    if doubles.null_count() > texts.null_count():  # perhaps Fortran's exponent, or COBOL's sign
+        texts = texts.str.replace("[dD]", "e").str.replace("^([0-9.]+)([-+])$", "$2$1")
+        doubles = texts.cast(pl.Float64, strict=False)
+    return doubles
+
+
+def _gap(field: Field) -> pl.Expr:
+    e, a = _DOUBLES
+    gap, modulo = (a - e).abs(), float(field.modulo or 0)
+    return pl.min_horizontal(gap % modulo, modulo - gap % modulo) if modulo else gap
+
+
+def _allowed(field: Field) -> pl.Expr:
+    """Returns `Field.allowed` in doubles."""
+
+    def written_as(pattern: str) -> list[pl.Expr]:
+        return [pl.col(side).str.contains(pattern) for side in ("expected", "actual")]
+
+    tolerance = field.tolerance
+    relative = float(tolerance.relative) * pl.col("e").abs()
+    if tolerance.is_noise:
+        relative = (
+            pl.when(pl.all_horizontal(written_as(SHORT))).then(0.0)
+            .when(pl.any_horizontal(written_as(WHOLE))).then(relative.clip(upper_bound=0.5))
+            .otherwise(relative)
+        )  # fmt: skip
+    if field.type in ("literal", "words"):
+        is_exact = pl.all_horizontal(written_as(WHOLE))
+    elif field.type is None:
+        is_exact = pl.col("expected").str.contains("^[-+]*[0-9]+$")
+    else:
+        is_exact = pl.lit(field.type == "integer")
+    return pl.when(is_exact).then(0.0).otherwise(relative.clip(float(tolerance.absolute)))
+
+
+def _equal_in_value(pairs: pl.DataFrame) -> pl.Expr:
+    """Two spellings of one finite double are the same number if they have the same digits."""
+    same_double = (pairs["e"] == pairs["a"]) & pairs["e"].is_finite() & ~pairs["alike"]
+    at = same_double.fill_null(False).arg_true()
+    wanted, given = (
+        pairs[side].gather(at).str.replace_all(r"[eEdD].*|[-+.]", "").str.strip_chars("0")
+        for side in ("expected", "actual")
+    )
+    is_underflow = (pairs["e"].gather(at) == 0) & (wanted != "")
+    equal = at.filter((wanted == given) & ~is_underflow)
+    return pl.lit(pl.repeat(False, len(pairs), eager=True).scatter(equal, True))
+
+
+def _with_close_calls(
+    found: pl.DataFrame, field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
+) -> pl.DataFrame:
+    if not len(close := found["agrees"].is_null().arg_true()):
+        return found
+    settle = cache(partial(match_numbers, field, allow))
+    matches = list(map(settle, expected.gather(close), actual.gather(close)))
+    settled: dict[str, list[bool] | list[float | None]] = {
+        "agrees": [each.agrees for each in matches],
+        "digits": [each.digits for each in matches],
+        **{name: [name in each.forgiven for each in matches] for name in _LENIENCIES[1:]},
+    }
+    return found.with_columns(
+        found[name].scatter(close, pl.Series(values, dtype=found[name].dtype))
+        for name, values in settled.items()
+    )
+
+
+def _match_lines(
+    field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
+) -> pl.DataFrame:
+    """Returns the same for each pair of lines, with the doubles of its first wrong number."""
+    lines = pl.DataFrame({"expected": expected, "actual": actual}).with_row_index("line")
+    sides, wanted, given = pl.col("expected", "actual"), pl.col("expected"), pl.col("actual")
+    unlike = lines.filter(wanted != given)
+    shapes = unlike.select(sides.str.replace_all(_NUMBER, IN_PLACE_OF_A_NUMBER))
+    unlike = unlike.with_columns(spacing=shapes["expected"] != shapes["actual"])
+    if "spacing" in allow:
+        shapes = shapes.select(_without_spacing(sides))
+    unlike = unlike.filter(shapes["expected"] == shapes["actual"])
+    numbers = unlike.select("line", sides.str.extract_all(_NUMBER)).explode("expected", "actual")
+    numbers = numbers.filter(wanted != given)
+    matches = _match_numbers(field, allow, numbers["expected"], numbers["actual"])
+    by_line = matches.group_by(numbers["line"]).agg(
+        pl.col("e", "a").filter(~pl.col("agrees")).first(),
+        pl.col("agrees").all(),
+        pl.col("digits").min(),
+        pl.col(_LENIENCIES[1:]).any(),
+    )
+    found = lines.join(unlike.select("line", "spacing"), "line", "left", maintain_order="left")
+    found = found.join(by_line, "line", "left", maintain_order="left")
+    has_one_shape = (wanted == given).fill_null(False) | pl.col("spacing").is_not_null()
+    return found.select(
+        *_DOUBLES,
+        has_one_shape.and_(pl.col("agrees").fill_null(True)).alias("agrees"),
+        pl.when(has_one_shape).then(pl.col("digits").fill_null(MAX_DIGITS)).alias("digits"),
+        pl.col(_LENIENCIES).fill_null(False),
+    )
+
+
+def _without_spacing(texts: pl.Expr) -> pl.Expr:
+    return (
+        texts.str.replace_all(BLANKS, " ").str.replace_all(PUNCTUATION, "$1").str.strip_chars(" ")
+    )
+
+
+def _extremes(found: pl.DataFrame, wrong: pl.Series) -> list[int]:
+    e, a = _DOUBLES
+    is_numeric = (a - e).is_finite().fill_null(False).cast(pl.Int8)
+    measures = [a - e, (a - e).abs(), a / e, is_numeric]
+    ends = [end for measure in measures for end in (measure.arg_min(), measure.arg_max())]
+    indices = found[wrong].select(end.alias(str(n)) for n, end in enumerate(ends)).row(0)
+    return [wrong[index] for index in indices if index is not None]
+
+
+def sorted_order(lines: pl.Series, ignores_spacing: bool, about_zero: float) -> Sequence[int]:
+    """Returns the order that `pairing.sorted_order` gives."""
+    line = pl.col("line")
+    shape = line.str.replace_all(_NUMBER, IN_PLACE_OF_A_NUMBER)
+    numbers = lines.str.extract_all(_NUMBER).rename("number").to_frame().with_row_index("index")
+    numbers = numbers.explode("number")
+    doubles = _doubles(numbers["number"].str.replace("−", "-")).fill_nan(None).fill_null(0.0)
+    doubles = doubles.set(doubles.abs() <= about_zero, 0.0)
+    keys = pl.DataFrame({"rough": doubles.cast(pl.Float32), "exact": doubles})
+    keys = keys.group_by(numbers["index"], maintain_order=True).all().with_columns(line=lines)
+    order = keys.sort(
+        _without_spacing(shape) if ignores_spacing else shape,
+        "rough",
+        "exact",
+        line,
+        maintain_order=True,
+    )
+    return cast(Sequence[int], order["index"])

@@ -1,0 +1,102 @@
+"""Turns the pairs that differ into records for people, each cut around its place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from heapq import merge
+from itertools import islice
+
+from harness.compare.comparison import DECLARED, Comparison, stream_name
+from harness.compare.pairing import Pairing
+from harness.compare.values import as_decimal, first_difference
+from harness.formats.text import with_escaped_bytes
+from harness.model import STDOUT, Difference
+from harness.model.columns import ABSENT
+from harness.support.text import clip, printable
+
+MAX_DIFFERENCES = 1000
+WIDTH = 120
+LINES_BEFORE = 3
+
+
+def differences(comparison: Comparison, most: int = MAX_DIFFERENCES) -> list[Difference]:
+    """Returns the first: what differs as a whole, and then the values of each stream in order."""
+    return list(islice(_every_difference(comparison), most))
+
+
+def place_of(stream: str, pairing: Pairing, index: int, offset: int = 0) -> str:
+    """Names a pair by where it is in the actual answer, if it is there."""
+    side = pairing.actual if pairing.actual.indices[index] != ABSENT else pairing.expected
+    where = side.column.where(side.indices[index], offset)
+    return where if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: {where}"
+
+
+def _every_difference(comparison: Comparison) -> Iterator[Difference]:
+    for difference in comparison.unpaired.values():
+        yield replace(
+            difference,
+            where=printable(difference.where),
+            expected=difference.expected and clip(printable(difference.expected), 2 * WIDTH),
+            actual=difference.actual and clip(printable(difference.actual), 2 * WIDTH),
+        )
+    for stream, pairings in comparison.pairings.items():
+        wrong = merge(*(_numbered(column, pairing) for column, pairing in enumerate(pairings)))
+        for number, (index, column) in enumerate(wrong):
+            difference = _difference(stream, pairings[column], index)
+            yield (
+                difference
+                if number
+                else replace(difference, before=_before(pairings[column], index))
+            )
+
+
+def _numbered(column: int, pairing: Pairing) -> Iterator[tuple[int, int]]:
+    return ((index, column) for index in pairing.matches.wrong[:MAX_DIFFERENCES])
+
+
+def _difference(stream: str, pairing: Pairing, index: int) -> Difference:
+    field, expected, actual = (
+        pairing.field,
+        pairing.expected.values[index],
+        pairing.actual.values[index],
+    )
+    if expected is None or actual is None:
+        one, other = (
+            None if each is None else _shown(each, 0, each.isspace()) for each in (expected, actual)
+        )
+        return Difference(printable(place_of(stream, pairing, index)), one, other)
+    left, right = first_difference(field, pairing.allow, expected, actual)
+    is_hard_to_see = field.type != "bytes" and _is_hard_to_see(expected[left:], actual[right:])
+    numbers = (
+        field.is_numeric and field.type != "words" and (as_decimal(expected), as_decimal(actual))
+    )
+    allowed = (
+        field.allowed(numbers[0], numbers[1]) if numbers and numbers[0] and numbers[1] else None
+    )
+    return Difference(
+        printable(place_of(stream, pairing, index, right)),
+        _shown(expected, left, is_hard_to_see),
+        _shown(actual, right, is_hard_to_see),
+        allowed=None if allowed is None else f"{allowed.normalize():g}",
+    )
+
+
+def _is_hard_to_see(expected: str, actual: str) -> bool:
+    """Whether two texts start with a character that does not show, or differ in blanks alone."""
+    first = expected[:1].replace("\n", "") + actual[:1].replace("\n", "")
+    return not with_escaped_bytes(first).isprintable() or expected.split() == actual.split()
+
+
+def _shown(value: str, offset: int, in_quotes: bool) -> str:
+    start = 0 if len(value) <= WIDTH else max(0, offset - WIDTH // 2)
+    part = value[start : start + WIDTH]
+    part = (
+        repr(with_escaped_bytes(part)) if in_quotes else with_escaped_bytes(part.removesuffix("\n"))
+    )
+    return printable("…" * (start > 0) + part + "…" * (start + WIDTH < len(value)))
+
+
+def _before(pairing: Pairing, index: int) -> tuple[str, ...]:
+    if pairing.field.type != "words":
+        return ()
+    lines = pairing.expected.values[max(0, index - LINES_BEFORE) : index]
+    return tuple(_shown(line.replace("\r", ""), 0, False) for line in lines if line is not None)

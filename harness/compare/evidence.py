@@ -1,0 +1,136 @@
+"""Picks the pairs of values from which a cause is sought: the wrong ones, and some right ones."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from harness.compare.comparison import DECLARED, Comparison, stream_name
+from harness.compare.describing import place_of
+from harness.compare.pairing import Pairing
+from harness.compare.values import as_decimal, match_numbers, split_line, without_spacing
+from harness.model import STDOUT, Field, Input, Pair
+from harness.model.fields import NOISE
+
+MAX_WRONG = 1000
+"""Of more wrong values in a column, it takes the first, a spread and the extremes."""
+FIRST_WRONG = 100
+LEAST_RIGHT = 20
+MAX_RIGHT_COLUMNS = 5000
+MAX_NUMBERS_IN_A_LINE = 5000
+_LAST_WORD = re.compile(r"([^\W\d]\w*)\W*$")
+
+Origin = Callable[[int], tuple[Input, Mapping[str, str]]]
+"""Gives the input, and for a row its cells, from the index of a value."""
+
+
+def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
+    pairs = [
+        Pair(
+            Field(each.where, "text", NOISE),
+            each.expected,
+            each.actual,
+            False,
+            origin(0)[0],
+            each.where,
+        )
+        for each in comparison.unpaired.values()
+    ]
+    for stream, pairings in comparison.pairings.items():
+        # The columns of rows are sampled at the same rows, so that one can be held against another.
+        shared = _sample(pairings) if stream == DECLARED else None
+        for number, pairing in enumerate(pairings):
+            if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
+                indices = _sample([pairing]) if shared is None else shared
+                for index in takewhile(len(pairing).__gt__, indices):
+                    pairs += _pairs(stream, pairing, index, origin)
+    return pairs
+
+
+def thinned(pairs: Sequence[Pair]) -> list[Pair]:
+    """Returns the pairs of a few of the wrong rows, where others have given evidence enough."""
+    wrong = sorted({pair.step for pair in pairs if not pair.agrees})
+    kept = set(wrong[:: len(wrong) // 50 + 1])
+    return [pair for pair in pairs if pair.step in kept]
+
+
+def every_pair(comparison: Comparison, origin: Origin) -> list[Pair]:
+    """Returns all the pairs. It is for small answers."""
+    return [
+        pair
+        for stream, pairings in comparison.pairings.items()
+        for pairing in pairings
+        for index in range(len(pairing))
+        for pair in _pairs(stream, pairing, index, origin)
+    ]
+
+
+def _sample(pairings: Sequence[Pairing]) -> list[int]:
+    """Right values are thinned as much as wrong ones where they can be, to keep the proportion."""
+    chosen, wrong = set[int](), 0
+    for matches in (pairing.matches for pairing in pairings if len(pairing.matches.wrong)):
+        step = len(matches.wrong) // MAX_WRONG + 1
+        chosen.update(matches.wrong[:FIRST_WRONG], matches.wrong[::step], matches.extremes)
+        wrong = max(wrong, len(matches.wrong))
+    length = max(map(len, pairings))
+    others = min(MAX_WRONG, (length - wrong) * len(chosen) // wrong) if wrong else 0
+    step = (length - wrong) // max(LEAST_RIGHT, others) + 1
+    return sorted(chosen.union(range(0, length, step) if wrong < length else ()))
+
+
+def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterator[Pair]:
+    """Yields one pair; or for two lines of the same words, one for each of their numbers."""
+    field, allow = pairing.field, pairing.allow
+    expected, actual = pairing.expected.values[index], pairing.actual.values[index]
+    given, cells = origin(index)
+    prefix = "" if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: "
+    where = place_of(stream, pairing, index)
+
+    def pair(
+        name: str, wanted: str | None, found: str | None, agrees: bool, position: int = 0
+    ) -> Pair:
+        own = replace(field, name=prefix + name) if prefix + name != field.name else field
+        numbers = field.is_numeric and wanted and found and (as_decimal(wanted), as_decimal(found))
+        if numbers and numbers[0] and numbers[1]:
+            own = replace(own, type="literal") if own.type == "words" else own
+            wanted, found = numbers[0], numbers[1]
+        else:
+            own = replace(own, type="text")
+        return Pair(own, wanted, found, agrees, given, where, index, position, cells)
+
+    if field.type == "words" and expected is not None and actual is not None:
+        (texts, wanted), (other_texts, found) = split_line(expected), split_line(actual)
+        if "spacing" in allow:
+            texts, other_texts = (list(map(without_spacing, each)) for each in (texts, other_texts))
+        if texts == other_texts and not _may_group_thousands(texts, wanted, found):
+            for position in _positions(wanted, found):
+                agrees = match_numbers(field, allow, wanted[position], found[position]).agrees
+                yield pair(
+                    _label(texts, position), wanted[position], found[position], agrees, position
+                )
+            return
+    yield pair(field.name, expected, actual, pairing.agrees_at(index))
+
+
+def _may_group_thousands(texts: list[str], expected: list[str], actual: list[str]) -> bool:
+    """In `1,100.25` against `2,100.25`, the 1 and the 2 say nothing about the error."""
+    return any(
+        texts[at] == ","
+        and expected[at - 1] != actual[at - 1]
+        and re.fullmatch(r"\d{3}(\.\d+)?", expected[at])
+        and re.fullmatch(r"-?\d{1,3}", expected[at - 1])
+        for at in range(1, len(expected))
+    )
+
+
+def _positions(expected: list[str], actual: list[str]) -> Sequence[int]:
+    if len(expected) <= MAX_NUMBERS_IN_A_LINE:
+        return range(len(expected))
+    return [at for at, (e, a) in enumerate(zip(expected, actual, strict=True)) if e != a]
+
+
+def _label(texts: list[str], position: int) -> str:
+    """Names a number by the word before it, or else by its place in the line."""
+    if word := _LAST_WORD.search(texts[position][-60:]):
+        return word[1]
+    return f"number {position + 1}" if len(texts) > 2 else "the number"

@@ -1,0 +1,239 @@
+"""Shows a comparison of a batch of vectors row by row, and sums a case's batches up."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from harness.compare.comparison import Comparison
+from harness.compare.evidence import evidence
+from harness.compare.rows import digits_by_row, rows_that_agree
+from harness.formats.rows import is_refusal, printed_lines, why_unreadable
+from harness.model import (
+    Answer,
+    Difference,
+    Input,
+    Job,
+    Outcome,
+    Pair,
+    Result,
+    RowResult,
+    Status,
+    VectorResults,
+)
+from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of, summed
+from harness.model.rows import LINE, REFUSAL, inputs_of, outputs_of, refused_rows, rows_of
+from harness.support.frames import pl
+from harness.support.text import clip, count, decode, printable, shown_value
+
+MAX_SPANS = 500
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One batch that a port has run, compared with what is expected of it."""
+
+    job: Job
+    outcome: Outcome
+    expected: Answer
+    actual: Answer
+    comparison: Comparison
+
+    def completed(self, result: Result, most_differences: int) -> Result:
+        outcome, lines, agree, excused = self.outcome, self.rows[LINE], self.agree, self.excused
+        failing = ((agree == excused) & self.ran).arg_true()
+        rows = [self.row(index) for index in failing[: max(most_differences, MAX_ROWS_KEPT)]]
+        counted = self.digits.filter(~excused).drop_nulls()
+        worst = self.digits.gather(failing).arg_min()
+        vectors = VectorResults(
+            total=len(lines),
+            failed=len(failing) + outcome.rows_not_run,
+            rows=tuple(rows[:MAX_ROWS_KEPT]),
+            file=printable(self.job.case.input.path.name),
+            known=int((excused & ~agree).sum()),
+            unjudged=outcome.rows_not_run,
+            worst=None if worst is None or agree[failing[worst]] else self.row(failing[worst]),
+            lines=_spans(lines.filter(~agree & self.ran)),
+            by_digits=dict(sorted(counted.floor().cast(pl.Int32).value_counts().iter_rows())),
+        )
+        faults = (fault for index, fault in outcome.row_faults.items() if not excused[index])
+        log = next((decode(fault.stdout + b"\n" + fault.stderr).strip() for fault in faults), "")
+        refused = refused_rows(self.expected)
+        result = replace(
+            result,
+            log=printable(log),
+            digits=least_digits(counted.bottom_k(1)),
+            vectors=vectors,
+            compared={"row": vectors.total},
+            different=vectors.failed,
+            differences=tuple(_difference(vectors.file, row) for row in rows[:most_differences]),
+            answered=int((~refused & ~excused).sum()),
+            refused=0 if self.expected.is_stored else int((refused & agree).sum()),
+        )
+        return _concluded(self.job, result)
+
+    def evidence(self) -> list[Pair]:
+        pairs = evidence(self.comparison, cache(self.origin))
+        return (
+            [pair for pair in pairs if not self.excused[pair.step]]
+            if self.job.known_rows
+            else pairs
+        )
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        return rows_of(self.job.case)
+
+    @cached_property
+    def ran(self) -> pl.Series:
+        return pl.int_range(len(self.rows), eager=True) < len(self.rows) - self.outcome.rows_not_run
+
+    @cached_property
+    def excused(self) -> pl.Series:
+        return _among(self.rows[LINE], list(self.job.known_rows)) & self.ran
+
+    @cached_property
+    def agree(self) -> pl.Series:
+        return rows_that_agree(self.comparison)
+
+    @cached_property
+    def digits(self) -> pl.Series:
+        has_numbers = ~(refused_rows(self.expected) | refused_rows(self.actual))
+        return pl.select(pl.when(has_numbers).then(digits_by_row(self.comparison))).to_series()
+
+    @cached_property
+    def printed(self) -> pl.Series:
+        return printed_lines(self.outcome)
+
+    def origin(self, index: int) -> tuple[Input, Mapping[str, str]]:
+        cells, whole = inputs_of(self.rows, index), self.job.case.input
+        line = "\t".join(cells.values()).encode() + b"\n"
+        return Input.of(whole.path, whole.name, line, rows=1), cells
+
+    def row(self, index: int) -> RowResult:
+        inputs = inputs_of(self.rows, index)
+        wanted, given = outputs_of(self.expected, index), outputs_of(self.actual, index)
+        status, message = self._why_it_fails(index, wanted, given)
+        separator = self.job.target.spec.separator
+        if separator and len(inputs) > 1 and any(separator in cell for cell in inputs.values()):
+            message += f"; a cell holds {separator!r}, which is the port's separator"
+        line, digits = self.rows[LINE][index], least_digits([self.digits[index]])
+        return RowResult(line, inputs, wanted, given, status, printable(message), digits)
+
+    def _why_it_fails(
+        self, index: int, wanted: Mapping[str, str], given: Mapping[str, str]
+    ) -> tuple[Status, str]:
+        if self.agree[index]:
+            return Status.MISMATCH, f"it {STALE}"
+        if fault := self.outcome.row_faults.get(index):
+            return status_of(fault), f"the program {fault.how_it_ended}"
+        line = self.printed[index]
+        printed = clip(line, 80)
+        if self.expected.columns[0].values[index] == REFUSAL:
+            return (
+                Status.MISMATCH,
+                f"it must be refused, but the program printed {shown_value(printed)}",
+            )
+        may_be_refused = not given or self.actual.columns[0].field.type == "text"
+        if may_be_refused and is_refusal(line, self.job.problem.refusal):
+            answer = ", ".join(map(shown_value, wanted.values()))
+            return Status.MISMATCH, f"the program refused it ({printed}), expected {answer}"
+        if len(given) < len(self.actual.columns):
+            why = why_unreadable(self.job, line)
+            return Status.BAD_OUTPUT, f"the program printed {printed!r}, and {why}"
+        wrong = [
+            f"{name} is {shown_value(given[name])}, expected {shown_value(wanted.get(name, ''))}"
+            for pairing in self.comparison.every_pairing
+            if not pairing.agrees_at(index) and (name := pairing.field.name)
+        ]
+        return Status.MISMATCH, "; ".join(wrong)
+
+
+def _difference(file: str, row: RowResult) -> Difference:
+    def shown(values: Mapping[str, str]) -> str:
+        return ", ".join(f"{name} {shown_value(value)}" for name, value in values.items())
+
+    actual = (
+        shown(row.actual) or "(refused)" if row.status is Status.MISMATCH else f"({row.message})"
+    )
+    expected = shown(row.expected) or "(refused)"
+    return Difference(
+        f"{file}:{row.line}", printable(expected), printable(actual), inputs=row.inputs
+    )
+
+
+def _among(lines: pl.Series, spans: list[range]) -> pl.Series:
+    found = lines.is_in([span.start for span in spans if len(span) == 1])
+    for span in (span for span in spans if len(span) > 1):
+        found |= lines.is_between(span.start, span[-1])
+    return found
+
+
+def _spans(lines: pl.Series) -> str | None:
+    starts, ends = (
+        lines.filter(lines.diff().fill_null(0) != 1),
+        lines.filter(lines.shift(-1).fill_null(0) != lines + 1),
+    )
+    if len(starts) > MAX_SPANS:
+        return None
+    return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
+
+
+def combined(job: Job, batches: Sequence[Result], most_differences: int) -> Result:
+    """Returns one result from those of a case's batches, in file order."""
+    if never_ran := next((batch for batch in batches if batch.vectors is None), None):
+        return never_ran
+    parts = [batch.vectors for batch in batches if batch.vectors]
+    spans = [part.lines for part in parts if part.lines != ""]
+    lines = None if None in spans else ",".join(filter(None, spans))
+    worst = (part.worst for part in parts if part.worst)
+    vectors = VectorResults(
+        total=sum(part.total for part in parts),
+        failed=sum(part.failed for part in parts),
+        rows=tuple(row for part in parts for row in part.rows)[:MAX_ROWS_KEPT],
+        file=parts[0].file,
+        known=sum(part.known for part in parts),
+        unjudged=sum(part.unjudged for part in parts),
+        worst=min(worst, key=lambda row: row.digits or 0, default=None),
+        lines=lines if lines is None or lines.count(",") < MAX_SPANS else None,
+        by_digits=dict(sorted(sum((Counter(part.by_digits) for part in parts), Counter()).items())),
+    )
+    if flaky := next((batch for batch in batches if batch.flaky), None):
+        return replace(flaky, vectors=vectors)
+    result = replace(
+        next((batch for batch in batches if batch.status.failed), batches[0]),
+        cached=all(batch.cached for batch in batches),
+        seconds=round(sum(batch.seconds for batch in batches), 4),
+        digits=least_digits(batch.digits for batch in batches),
+        vectors=vectors,
+        compared=summed(batch.compared for batch in batches),
+        different=vectors.failed,
+        differences=tuple(each for batch in batches for each in batch.differences)[
+            :most_differences
+        ],
+        forgiven=summed(batch.forgiven for batch in batches),
+        answered=sum(batch.answered for batch in batches),
+        refused=sum(batch.refused for batch in batches),
+    )
+    return _concluded(job, result)
+
+
+def _concluded(job: Job, result: Result) -> Result:
+    """Sets the status and the message from the rows."""
+    vectors = result.vectors
+    assert vectors
+    rows = count(vectors.total, "row")
+    if vectors.failed:
+        commonest = Counter(row.status for row in vectors.rows).most_common(1)
+        message = f"{vectors.failed - vectors.unjudged:,} of {rows} failed"
+        if vectors.unjudged:
+            message += f", and so {vectors.unjudged:,} more were not run"
+        excusable = job.case.stored and vectors.lines and vectors.passed and not vectors.unjudged
+        waiver = f"{job.title}:{vectors.lines}" if excusable else ""
+        status = commonest[0][0] if commonest else Status.CRASH
+        return replace(result, status=status, message=message, waiver=waiver)
+    if vectors.known:
+        reasons = "; ".join(dict.fromkeys(" ".join(why.split()) for why in job.known_rows.values()))
+        message = printable(f"{reasons} ({vectors.known:,} of {rows})")
+        return replace(result, status=Status.KNOWN_FAILURE, message=message)
+    return result

@@ -1,0 +1,60 @@
+"""A difference between two answers, the evidence for its cause, and what is concluded from that."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.model.fields import Field
+from harness.model.inputs import Input
+from harness.model.rules import Leniency
+
+NOTHING = "(nothing)"
+"""How a side that has nothing is shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """Both sides are cut around the place where they differ. A side with nothing there is null."""
+
+    where: str
+    """Such as `line 17`, `out.json: accounts[2].balance` or `exit status`."""
+    expected: str | None
+    actual: str | None
+    before: tuple[str, ...] = ()
+    """The lines that led up to it."""
+    allowed: str | None = None
+    """For a number: the largest error that would have been forgiven."""
+    inputs: dict[str, str] = dataclasses.field(default_factory=dict)
+    """For a row of vectors: its cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One value of an answer beside the one expected, whether they agree or not.
+
+    If both are numbers, the field is numeric and `Decimal` reads them. If not, it is one of text.
+    """
+
+    field: Field
+    """For a number inside a line of text, it is named after the word before that number."""
+    expected: str | None
+    actual: str | None
+    agrees: bool
+    input: Input
+    """What the program was given. For a row of vectors, it is that row alone."""
+    where: str = ""
+    step: int = 0
+    """Which line, row or item of a list it is in."""
+    position: int = 0
+    """Which number of its line it is."""
+    cells: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """For a row of vectors: its inputs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    id: str | None
+    """The name of a cause. A finding without one is no mistake of the port's."""
+    sentence: str
+    remedy: Leniency | None = None
+    """What would forgive the differences. It is advised only after it has been seen to."""

@@ -1,1 +1,0 @@
-"""Oracles: each turns an input into expectations."""

@@ -1,0 +1,180 @@
+"""Records answers in a suite: as metrics, as files, or as columns of a table."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from harness.model import STDOUT, Answer, Case, Column, Field, Problem, Suite
+from harness.model.spec import ProblemSpec, SuiteSpec
+from harness.suite.document import Document, Keys
+from harness.suite.editing import edited
+from harness.suite.recorded import as_files, recorded_files
+from harness.support.errors import UsageError
+from harness.support.files import display_path, write_whole
+
+LEAST_DIGITS = 6
+
+
+@dataclass
+class Recording:
+    """Changes to a problem's files, of which none is made until `write`."""
+
+    problem: Problem
+    edits: dict[Keys, Any] = field(default_factory=dict)
+    """By their keys under `cases`. None removes a key."""
+    files: dict[Path, bytes | None] = field(default_factory=dict)
+    """None removes a file."""
+    owned: dict[Path, Case] = field(default_factory=dict)
+    """Each file or folder of answers that is written, and whose it is."""
+    tables: list[tuple[Case, Sequence[str], Sequence[Case]]] = field(default_factory=list)
+
+    def add(self, case: Case, answer: Answer, names: Collection[str] | None = None) -> None:
+        """Makes the case expect the answer. Of its metrics, only those named are written."""
+        if answer.streams is None:
+            self._add_metrics(case, answer, names)
+        else:
+            self._add_streams(case, answer)
+        if answer.status is not None and answer.status != (case.status or 0):
+            self.edits[case.name, "status"] = str(answer.status) if answer.status else None
+
+    def add_columns(self, case: Case, names: Sequence[str], batches: Sequence[Case]) -> None:
+        self.tables.append((case, names, batches))
+        if case.columns:
+            self.edits[case.name, "columns"] = [*case.columns, *names]
+
+    def write(self) -> None:
+        text = self._rewritten() if self.edits else None  # which may refuse, so it comes first
+        for path in (path for path, content in self.files.items() if content is None):
+            _remove(path, self.owned)
+        for path, content in self.files.items():
+            if content is not None:
+                write_whole(path, content)
+        for case, names, batches in self.tables:
+            from harness.model.rows import cells_by_line  # polars is slow to import
+            from harness.suite.tables.recording import add_outputs
+
+            cells = (row for batch in batches for row in cells_by_line(batch, names))
+            add_outputs(self.problem, case, names, cells)
+        if text:
+            write_whole(self.problem.file, text)
+
+    def refuse_shared_files(self, suite: Suite) -> None:
+        """What is written for one case must not change what any other case, or a port, reads."""
+        every = [(p, case) for p in suite.problems.values() for case in p.cases.values()]
+        for path, owner in self.owned.items():
+            read = [each for _, case in every if case is not owner for each in case.paths]
+            read += [
+                owner.input.path,
+                *(each for port in suite.ports.values() for each in port.paths),
+            ]
+            if any(
+                each.is_absolute() and each.resolve().is_relative_to(path.resolve())
+                for each in read
+            ):
+                message = f"{display_path(path)} cannot be rewritten, as it serves twice"
+                raise UsageError(message, "Give each `output` and `files` a place of its own.")
+        for case, _, _ in self.tables:
+            for problem, other in every:
+                if (
+                    other is case
+                    or not other.batches
+                    or not other.input.path.samefile(case.input.path)
+                ):
+                    continue
+                if case.columns or other.columns or problem.outputs.keys() & self.problem.outputs:
+                    file = display_path(case.input.path)
+                    message = (
+                        f"{file} cannot take answers, as {problem.name}/{other.name} reads it too"
+                    )
+                    raise UsageError(message, "Give each case its own copy of the file.")
+
+    def _add_metrics(self, case: Case, answer: Answer, names: Collection[str] | None) -> None:
+        digits, columns = digits_stored(self.problem), {each.name: each for each in answer.columns}
+        for name in columns if names is None else names:
+            value = spelling(columns[name], digits) if name in columns else None
+            self.edits[case.name, "metrics", name] = value
+        for key, path in (("output", case.output), ("files", case.files)):
+            if path:
+                self.edits[case.name, key] = None
+
+    def _add_streams(self, case: Case, answer: Answer) -> None:
+        assert answer.streams
+        output = self._place(case, "output", case.output, ".out")
+        self.files[output] = answer.streams[STDOUT]
+        files = as_files(answer.streams)
+        if not (files or case.files):
+            return
+        folder = self._place(case, "files", case.files, ".files")
+        self.files |= dict.fromkeys(recorded_files(folder))
+        self.files |= {folder / name: content for name, content in files.items()}
+        if not files:
+            self.files[folder / ".gitkeep"] = b""  # or else git would lose the folder
+
+    def _place(self, case: Case, key: str, named: Path | None, suffix: str) -> Path:
+        """What the case names no place for goes beside its data."""
+        problem, path = self.problem, named
+        if path is None:
+            folder = (
+                case.input.path.parent if case.input.path.is_absolute() else problem.data_folder
+            )
+            if (path := folder / f"{problem.name}-{case.name}{suffix}").exists():
+                hint = f"Name it as the case's `{key}`, or move it away."
+                raise UsageError(f"{display_path(path)} is in the way", hint)
+            self.edits[case.name, key] = os.path.relpath(path, problem.data_folder)
+        self.owned[path] = case
+        return path
+
+    def _rewritten(self) -> str:
+        # Removals come last, so that the comments below a removed key have another to go to.
+        ordered = sorted(self.edits.items(), key=lambda edit: edit[1] is None)
+        placed = {(*self.problem.keys, "cases", *keys): value for keys, value in ordered}
+        model = SuiteSpec if self.problem.keys else ProblemSpec
+        return edited(Document.read(self.problem.file), placed, model)
+
+
+def _remove(path: Path, owned: Collection[Path]) -> None:
+    """Removes a recorded file, and the folders inside the recording that this leaves empty."""
+    path.unlink(missing_ok=True)
+    for folder in path.parents:
+        if folder in owned or any(folder.iterdir()):
+            return
+        folder.rmdir()
+
+
+def digits_stored(problem: Problem) -> int:
+    """New values get as many significant digits as most of those beside them have."""
+    metrics = (metric for case in problem.cases.values() for metric in case.metrics)
+    values = (
+        Decimal(metric.printed)
+        for metric in metrics
+        if metric.field.is_numeric and not (metric.is_list or metric.field.is_exact(metric.printed))
+    )
+    counts = sorted(
+        len(value.as_tuple().digits)
+        for value in values
+        if value.is_finite() and 0 < abs(value) < 10
+    )
+    usual = counts[len(counts) // 2] if counts else 0
+    return min(usual, 15) if usual > 8 else LEAST_DIGITS
+
+
+def spelling(metric: Column, digits: int = LEAST_DIGITS) -> str | list[str]:
+    values = [_spelt(metric.field, value, digits) for value in metric.values]
+    return values if metric.is_list else values[0]
+
+
+def _spelt(field: Field, value: str, digits: int) -> str:
+    """Gives six decimals and that many digits, or more where rounding would use up tolerance."""
+    if not field.is_numeric or field.is_exact(value):
+        return value
+    exact = Decimal(value)
+    if not exact.is_finite():
+        return {"NaN": "nan", "Infinity": "inf", "-Infinity": "-inf"}[str(exact)]
+    if exact and not -9 <= exact.adjusted() < 16:
+        return f"{exact:e}"
+    fewest = max(6, digits - 1 - exact.adjusted()) if exact else 6
+    spellings = (f"{exact:z.{decimals}f}" for decimals in range(fewest, 1100))
+    return next(text for text in spellings if field.error(value, text) <= field.allowed(value) / 20)
