@@ -22,7 +22,7 @@ def write_problem(suite_root: Path, folder: Path) -> Path:
     suite = load_suite(suite_root)
     (problem,) = suite.problems.values()
     for name, case in problem.cases.items():
-        answer = "".join(f"{each.name} {each.expected}\n" for each in case.expected)
+        answer = "".join(f"{each.name} {each.printed}\n" for each in case.metrics)
         write_whole(folder / f"problems/p/{name}.in", case.input.read())
         write_whole(folder / f"problems/p/{name}.out", answer)
     cases = [{"in": f"{name}.in", "out": f"{name}.out", "points": 1} for name in problem.cases]

@@ -66,8 +66,8 @@ def write_project(suite_root: Path, folder: Path) -> Path:
                 write_whole(folder / "ports" / port.name / f"{name}.src", "")
                 write_whole(folder / "kits" / port.name / f"{name}.tar", _kit(port, problem))
     for name, problem in projects.items():
-        cases = [case for case in problem.cases.values() if case.expected]
-        expected = {c.name: {m.name: float(m.expected) for m in c.expected} for c in cases}
+        cases = [case for case in problem.cases.values() if case.metrics]
+        expected = {c.name: {m.name: float(m.printed) for m in c.metrics} for c in cases}
         write_whole(folder / f"{name}.json", json.dumps(expected))
         write_whole(folder / f"test_{name}.py", TESTS.format(project=name))
     return folder

@@ -6,7 +6,8 @@ import random
 import shutil
 from pathlib import Path
 
-from harness.model import Result, Results, Status
+from harness.model import MetricResult, Result, Results, Status
+from harness.model.fingerprints import fingerprint
 from harness.suite.loader import load_suite
 from harness.support.files import write_whole
 
@@ -25,7 +26,7 @@ def of_c(folder: Path, ports: int, cases: int) -> Path:
     problem = load_suite(ROOT).problems[PROBLEM]
     students = problem.cases["students"]
     header, *rows = students.input.read().splitlines(keepends=True)
-    metrics = {m.name: m.expected for m in students.expected}
+    metrics = {m.name: m.printed for m in students.metrics}
     listed = {}
     for number in range(cases):
         # Another order of the same rows has the same answer.
@@ -118,12 +119,16 @@ def of_cases(folder: Path, cases: int) -> Path:
     suite = load_suite(folder)
     results = (
         Result(
-            *job.key, Status.PASS, metrics=tuple(m.result(m.expected) for m in job.case.expected)
+            *job.key,
+            Status.PASS,
+            metrics=tuple(
+                MetricResult(m.name, m.printed, m.printed, True) for m in job.case.metrics
+            ),
         )
         for job in suite.stored_jobs(suite.ports["a"])
     )
     write_whole(
-        folder / "passed.json", Results(suite=suite.fingerprint, results=tuple(results)).to_json()
+        folder / "passed.json", Results(suite=fingerprint(suite), results=tuple(results)).to_json()
     )
     return folder
 

@@ -56,8 +56,8 @@ def _match_numbers(
 ) -> pl.DataFrame:
     """Returns for each pair: `agrees`, `digits`, each leniency that it needs, and its doubles."""
     e, a = _DOUBLES
-    pairs = pl.DataFrame({"expected": expected, "actual": actual})
-    pairs = pairs.with_columns(e=_doubles(expected), a=_doubles(actual), alike=expected == actual)
+    pairs = pl.DataFrame({"expected": expected, "actual": actual, "alike": expected == actual})
+    pairs = _with_doubles(pairs)
     # An expression is computed again wherever it is used, so those that are shared become columns.
     pairs = pairs.with_columns(gap=_gap(field), allowed=_allowed(field))
     gap, allowed, alike = pl.col("gap"), pl.col("allowed"), pl.col("alike")
@@ -73,9 +73,10 @@ def _match_numbers(
         .when(gap + doubt < allowed).then(True)
         .when(gap - doubt > allowed).then(False)
     )  # fmt: skip
+    is_about_zero = e.abs() <= ABOUT_ZERO * float(field.tolerance.absolute)
     digits = (
         pl.when(alike | (gap == 0)).then(float(MAX_DIGITS))
-        .when((e.abs() <= ABOUT_ZERO * float(field.tolerance.absolute)) & (gap <= allowed)).then(None)
+        .when(is_about_zero & (gap <= allowed)).then(None)
         .otherwise((-(gap / e.abs()).log10()).fill_nan(0).clip(0, MAX_DIGITS))
     )  # fmt: skip
     needs = dict.fromkeys(_LENIENCIES[1:], pl.lit(False))
@@ -87,12 +88,21 @@ def _match_numbers(
     return _with_close_calls(found, field, allow, expected, actual)
 
 
-def _doubles(texts: pl.Series) -> pl.Series:
-    doubles = texts.cast(pl.Float64, strict=False)
-    if doubles.null_count() > texts.null_count():  # perhaps Fortran's exponent, or COBOL's sign
-        texts = texts.str.replace("[dD]", "e").str.replace("^([0-9.]+)([-+])$", "$2$1")
-        doubles = texts.cast(pl.Float64, strict=False)
-    return doubles
+def _with_doubles(pairs: pl.DataFrame) -> pl.DataFrame:
+    sides = pl.col("expected", "actual")
+    doubles = {"e": pl.col("expected"), "a": pl.col("actual")}
+    doubles = {name: side.cast(pl.Float64, strict=False) for name, side in doubles.items()}
+    found = pairs.with_columns(**doubles)
+    if found["e"].has_nulls() or found["a"].has_nulls():
+        found = pairs.with_columns(_respelt(sides)).with_columns(**doubles)
+    return found
+
+
+def _respelt(numbers: pl.Expr) -> pl.Expr:
+    """Gives Fortran's exponent and COBOL's sign their usual spelling, as `as_decimal` does."""
+    return numbers.str.replace_many(["−", "d", "D"], ["-", "e", "e"]).str.replace(
+        "^(.*)([-+])$", "$2$1"
+    )
 
 
 def _gap(field: Field) -> pl.Expr:
@@ -204,19 +214,19 @@ def _extremes(found: pl.DataFrame, wrong: pl.Series) -> list[int]:
 
 def sorted_order(lines: pl.Series, ignores_spacing: bool, about_zero: float) -> Sequence[int]:
     """Returns the order that `pairing.sorted_order` gives."""
-    line = pl.col("line")
-    shape = line.str.replace_all(_NUMBER, IN_PLACE_OF_A_NUMBER)
-    numbers = lines.str.extract_all(_NUMBER).rename("number").to_frame().with_row_index("index")
-    numbers = numbers.explode("number")
-    doubles = _doubles(numbers["number"].str.replace("−", "-")).fill_nan(None).fill_null(0.0)
-    doubles = doubles.set(doubles.abs() <= about_zero, 0.0)
-    keys = pl.DataFrame({"rough": doubles.cast(pl.Float32), "exact": doubles})
-    keys = keys.group_by(numbers["index"], maintain_order=True).all().with_columns(line=lines)
+    shape = pl.col("line").str.replace_all(_NUMBER, IN_PLACE_OF_A_NUMBER)
+    double = _respelt(pl.element()).cast(pl.Float64, strict=False).fill_nan(None)
+    doubles = (
+        pl.col("line")
+        .str.extract_all(_NUMBER)
+        .list.eval(pl.when(double.abs() > about_zero).then(double).otherwise(0.0))
+    )
+    keys = pl.DataFrame({"line": lines}).with_row_index("index").with_columns(exact=doubles)
     order = keys.sort(
         _without_spacing(shape) if ignores_spacing else shape,
-        "rough",
+        pl.col("exact").cast(pl.List(pl.Float32)),
         "exact",
-        line,
+        "line",
         maintain_order=True,
     )
     return cast(Sequence[int], order["index"])

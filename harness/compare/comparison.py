@@ -31,7 +31,7 @@ class Comparison:
     pairings: dict[str, list[Pairing]] = field(default_factory=dict)
     """By stream, one for each column."""
     unpaired: dict[str, Difference] = field(default_factory=dict)
-    """What differs as a whole: the STATUS, or a stream that one side lacks or that is unreadable."""
+    """What differs as a whole: the STATUS, or a stream that is missing or unreadable."""
     compared: Counter[str] = field(default_factory=Counter)
     """By unit, such as `line`."""
     forgiven: Counter[str] = field(default_factory=Counter)

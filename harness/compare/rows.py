@@ -1,4 +1,4 @@
-"""Reads a comparison of vectors across its columns, since each row is a test. Importing this is slow."""
+"""Reads a comparison of vectors row by row, since each is a test. Importing this is slow."""
 
 from dataclasses import replace
 

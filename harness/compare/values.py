@@ -6,13 +6,13 @@ bulk.py gives the same verdicts for long columns, and comes here for every close
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import NamedTuple
 
 from harness.model import Field
 from harness.model.columns import Values
 from harness.model.fields import MAX_DIGITS, NOISE
 from harness.model.numbers import MAX_CHARACTERS
+from harness.support.text import shared_start
 
 # These patterns are read by Python and by polars alike.
 _DIGITS = r"(?:\b[0-9]+\.?[0-9]*|\B\.[0-9]+)(?:[eEdD][-+]?[0-9]{1,4})?"
@@ -135,7 +135,7 @@ def _match_lines(field: Field, allow: Set[str], expected: str, actual: str) -> M
 
 
 def first_difference(field: Field, allow: Set[str], expected: str, actual: str) -> tuple[int, int]:
-    """Returns the offset in each of two values at which they first differ, beyond what is forgiven."""
+    """Returns the offset in each value of the first difference that is not forgiven."""
     left = right = 0
     if field.type == "words":
         pieces = zip(_split_at_numbers(expected), _split_at_numbers(actual), strict=False)
@@ -149,7 +149,7 @@ def first_difference(field: Field, allow: Set[str], expected: str, actual: str) 
             if not agrees:
                 break
             left, right = left + len(wanted), right + len(given)
-    same = len(commonprefix([expected[left:], actual[right:]]))
+    same = shared_start(expected[left:], actual[right:])
     return left + same, right + same
 
 

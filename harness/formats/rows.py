@@ -77,7 +77,7 @@ def _refusals(lines: pl.Series, word: str) -> pl.Series:
 
 
 def _split(lines: pl.Series, fields: Sequence[Field], separator: str | None) -> list[pl.Series]:
-    """Splits a line at tabs if it has any, and otherwise at spaces. The last cell takes the rest."""
+    """Splits a line at tabs if it has any, and else at spaces. The last cell takes the rest."""
     if len(fields) == 1:
         return [lines]
     if separator in (None, " ") and lines.str.contains(" ", literal=True).any():

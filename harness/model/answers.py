@@ -14,7 +14,7 @@ ANY_REFUSAL = None
 class Answer:
     status: int | None = 0
     columns: tuple[Column, ...] = ()
-    """The values that the suite declares: one column for each metric, or for each output of rows."""
+    """The values that the suite declares: a column for each metric, or each output of rows."""
     streams: Mapping[str, bytes | None] | None = None
     """Where it declares none: what was printed, and each file, with None for a removed one."""
     faults: tuple[str, ...] = ()

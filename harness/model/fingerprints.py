@@ -1,4 +1,4 @@
-"""The fingerprint of a suite, which stored results hold. The text that it hashes may never change."""
+"""The fingerprint of a suite. Stored results hold it, so what it hashes may never change."""
 
 from functools import lru_cache
 from pathlib import Path

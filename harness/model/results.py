@@ -256,7 +256,10 @@ def why_unanswered(results: Sequence[Result]) -> str | None:
     if any(result.answered for result in results):
         return None
     if any(result.refused for result in results):
-        return "every program refuses them all. If that status is right, say so: `--status N`, or `status: N` on the case"
+        return (
+            "every program refuses them all. If that exit status is a proper answer, say so with "
+            "`--status N`, or `status: N` on the case"
+        )
     return "there was no output to compare" if any(result.silent for result in results) else None
 
 

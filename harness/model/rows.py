@@ -1,7 +1,7 @@
 """Batches of rows of vectors, held in columns so that millions can be handled.
 
 A batch's frame has each row's `LINE` in its file, and a column of text for each input. Its answer
-has a column for each output, in which a row that is refused holds `REFUSAL`. Importing this is slow.
+has a column for each output, in which a refused row holds `REFUSAL`. Importing this is slow.
 """
 
 import io

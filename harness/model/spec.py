@@ -1,5 +1,6 @@
 """What the YAML files of a suite may say. The JSON Schemas are generated from these classes."""
 
+import shlex
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -145,6 +146,12 @@ class StockSpec(Spec):
     run: Text
     litter: list[Text] = []
     """Globs of the files that the toolchain drops by itself while a program runs."""
+
+    def commands(self, source: str) -> dict[str, str]:
+        """Returns the keys of a port that builds and runs the file of that name."""
+        templates = {"build": self.build, "setup": self.setup, "run": self.run}
+        quoted = shlex.quote(source)
+        return {key: text.replace("{source}", quoted) for key, text in templates.items() if text}
 
 
 class ToleranceSpec(Spec):

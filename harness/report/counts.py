@@ -21,7 +21,8 @@ def extent(units: Mapping[str, int]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def forgiven_sentence(forgiven: Mapping[str, int]) -> str:
-    """Lists each leniency that was in force, with how often it was used."""
-    parts = [f"{_LENIENCIES.get(name, name)} ({uses:,})" for name, uses in forgiven.items()]
+def forgiven_sentence(forgiven: Mapping[str, int], is_green: bool = True) -> str:
+    """Says how often each leniency was used. A green verdict lists the unused ones too."""
+    listed = {name: uses for name, uses in forgiven.items() if uses or is_green}
+    parts = [f"{_LENIENCIES.get(name, name)} ({uses:,})" for name, uses in listed.items()]
     return f"Forgiven: {', '.join(parts)}." if parts else ""

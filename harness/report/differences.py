@@ -21,7 +21,7 @@ def show_agreement(terminal: Terminal, found: Agreement, seconds: float) -> None
     _show_digits(terminal, found)
     for sentence in found.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
-    if sentence := forgiven_sentence(found.forgiven):
+    if sentence := forgiven_sentence(found.forgiven, not found.status):
         terminal.line((sentence, "yellow"))
     for gap in found.gaps:
         terminal.line((gap, "red"))

@@ -41,7 +41,7 @@ def show_results(terminal: Terminal, results: Results, seconds: float | None = N
     terminal.line()
     for sentence in results.left_out:
         terminal.line((f"Left out: {sentence}.", "yellow"))
-    if sentence := forgiven_sentence(results.forgiven):
+    if sentence := forgiven_sentence(results.forgiven, not results.exit()):
         terminal.line((sentence, "dim"))
     for objection in results.objections():
         terminal.line((objection, "red"))

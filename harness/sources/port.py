@@ -39,7 +39,8 @@ class PortSource:
             if not again.agrees:
                 where = differences(again, 1)[0].where
                 raise SuiteError(
-                    f"{self._who} disagrees with itself from run to run, on {where} of {job.case.name}",
+                    f"{self._who} disagrees with itself from run to run, "
+                    f"on {where} of {job.case.name}",
                     f"{_NO_BLAME}: look for a clock or a random seed. To leave such output out, "
                     "give it a `mask` under `compare`, or declare the `outputs` that count.",
                 )

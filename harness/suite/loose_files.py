@@ -1,6 +1,5 @@
 """A suite made on the spot from source files, each in the stock toolchain of its suffix."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -99,12 +98,7 @@ def _target(name: str, programs: list[Path], given: Input | None, beside: list[F
     stock, toolchain = stock_languages()[language], stock_toolchain(language)
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise UsageError(f"{path} is over {size(MAX_SOURCE_BYTES)}", "Name its source file.")
-    commands = {
-        key: command.replace("{source}", shlex.quote(path.name))
-        for key, command in stock.model_dump(
-            exclude={"suffixes", "litter"}, exclude_none=True
-        ).items()
-    }
+    commands = stock.commands(path.name)
     run = commands["run"].rstrip()
     if given is None:
         commands["run"] = run.replace(" {data}", "")

@@ -1,6 +1,7 @@
 """Small helpers for messages."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterable
 
@@ -27,6 +28,11 @@ def printable(text: str) -> str:
 
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def shared_start(one: str, other: str) -> int:
+    """Returns how many characters two texts have in common at their start."""
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 - these are no paths
 
 
 def shown_value(text: str, width: int = 60) -> str:

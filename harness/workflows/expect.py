@@ -115,7 +115,8 @@ def _sentences(part: Case, found: Comparison, most: int) -> Iterator[str]:
         found = with_row_places(found, part)
     for each in differences(found, max(0, most)):
         stored = f"published as {each.expected}" if part.published else each.expected or "nothing"
-        yield f"{part.name}: {each.where} is {stored}, and the reference gives {each.actual or 'nothing'}"
+        computed = each.actual or "nothing"
+        yield f"{part.name}: {each.where} is {stored}, and the reference gives {computed}"
 
 
 def _record(update: Update, case: Case, parts: Sequence[Case], stale: Sequence[str]) -> None:

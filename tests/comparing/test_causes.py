@@ -7,11 +7,11 @@ from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP,
 from pathlib import Path
 
 import pytest
+from harness.workflows.diagnosis import diagnose
 
 from harness.model import Input, Output, Printed, Problem, Tolerance
 from harness.model.rows import answered
 from harness.model.spec import ColumnSpec
-from harness.workflows.diagnosis import diagnose
 
 
 def single(value):

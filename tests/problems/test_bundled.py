@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from harness.oracle.reference import reference_of
-from harness.oracle.solvers import name_of
+from harness.sources.reference import reference_of
+from harness.sources.solvers import name_of
 from harness.suite.loader import load_suite
 from tests.support import ROOT, edit, run_on_host
 
@@ -30,9 +30,9 @@ def test_every_mistake_returns_every_metric(name, problems):
     # The audit would count a missing metric, or a crash, as a catch.
     oracle = reference_of(problems[name])
     for case in (case for case in problems[name].cases.values() if not case.fails):
-        names = [metric.name for metric in case.expected]
+        names = [metric.name for metric in case.metrics]
         for mistake in oracle.mistakes:
-            answer = oracle.reply(name_of(mistake), case.input).answer or {}
+            answer = oracle.reply(name_of(mistake), case.input).solution or {}
             assert list(answer) == names, f"{mistake.id} on {case.name}"
 
 
@@ -52,8 +52,10 @@ def test_every_port_has_a_version_and_two_paragraphs_of_notes():
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_stored_values_carry_twelve_digits(name, problems):
     for case in (case for case in problems[name].cases.values() if not case.published):
-        for metric in (metric for metric in case.expected if not metric.exact):
-            value = Decimal(metric.expected)
+        for metric in (
+            metric for metric in case.metrics if not metric.field.is_exact(metric.printed)
+        ):
+            value = Decimal(metric.printed)
             assert not value or len(value.as_tuple().digits) >= 12, f"{case.name}: {metric.name}"
 
 

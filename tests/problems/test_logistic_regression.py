@@ -37,7 +37,7 @@ def test_students_is_the_published_file():
 
 def test_the_published_values(data, problems):
     published = ["150", "50", "0.753594", "1.924812", "0.367271", "0.419364", "37", "0.740000"]
-    assert [metric.expected for metric in problems[NAME].cases["students"].expected] == published
+    assert [metric.printed for metric in problems[NAME].cases["students"].metrics] == published
     assert [round(value, 6) for value in solve(data("students")).values()] == [
         *map(float, published)
     ]
@@ -165,7 +165,7 @@ def test_a_really_broken_port_is_caught_and_not_misdiagnosed(suite, fault):
 
 
 def test_the_published_numbers_as_constants_are_caught(suite, problems):
-    lines = "\n".join(f"{m.name} {m.expected}" for m in problems[NAME].cases["students"].expected)
+    lines = "\n".join(f"{m.name} {m.printed}" for m in problems[NAME].cases["students"].metrics)
     done = broken(suite, "    main()", f"    print({lines!r})")
     assert done.statuses("python").count("pass") == 1
     assert done.result("python", "crowd")["diagnosis"] == ["constant-output"]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from harness.model import Case, Input
-from harness.oracle.reference import UnstableError, reference_of
 from harness.reference import Data
+from harness.sources.reference import UnstableError, reference_of
 from harness.suite.problems import read_input
 from tests.support import ROOT, conform
 
@@ -37,7 +37,7 @@ def test_the_articles_figures(problems):
 
 
 def test_one_case_never_predicts_class_one(problems):
-    metrics = {m.name: float(m.expected) for m in problems[NAME].cases["one-sided"].expected}
+    metrics = {m.name: float(m.printed) for m in problems[NAME].cases["one-sided"].metrics}
     assert metrics["true_positive"] + metrics["false_positive"] == metrics["f1"] == 0
 
 
@@ -49,7 +49,7 @@ def test_a_row_tuned_to_a_tie_is_refused_as_unstable(problems, score):
     income = 100000 * (score - rest) / answer["weight_income"]
     row = f"F,0,michigan,{income:.15f},liberal,test\n"
     given = Input.of(Path("tie.csv"), "case.csv", content + row.encode())
-    (answer,) = reference_of(problems[NAME]).answers([Case("tie", given, ())])
+    (answer,) = reference_of(problems[NAME]).answers([Case("tie", given, problems[NAME].rules)])
     assert isinstance(answer, UnstableError)
 
 

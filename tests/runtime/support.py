@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from harness.model import Case, Input, Job, Problem, Program, Progress, Target
+from harness.model import Case, Input, Job, Leniency, Problem, Program, Progress, Rules, Target
 from harness.model.spec import PortSpec
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
@@ -33,7 +33,8 @@ def target(script, files=(), litter=(), toolchain=None, **settings):
 def job(port, given=b"1\n", ignore=(), name="case"):
     if isinstance(given, bytes):
         given = Input.of(Path("given.txt"), "case.txt", given)
-    return Job(port, Toy(), Case(name=name, input=given, expected=(), ignored_files=ignore))
+    rules = Rules(is_declared=ignore is None, options=Leniency(ignored_files=ignore or ()))
+    return Job(port, Toy(), Case(name, given, rules))
 
 
 def opened(runtime):

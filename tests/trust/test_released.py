@@ -31,9 +31,19 @@ def test_the_suite_gives_the_verdicts_that_it_gave(released):
         assert holds(new, {key: old[key] for key in kept})
 
 
-@pytest.mark.parametrize("command", ["expect --check", "audit", "fuzz awk --runtime host --seed 1"])
-def test_its_reference_still_serves(released, command):
-    assert conform(*command.split(), "--suite", released / "suite").status == 0
+@pytest.mark.parametrize(
+    ("release", "command"),
+    [
+        ("0.1.0", "expect --check"),
+        ("0.1.0", "audit"),
+        ("0.1.0", "fuzz awk --runtime host --seed 1"),
+        ("0.2.0", "expect --check --runtime host"),
+        ("0.2.0", "diff --problem root --case headless --runtime host"),
+    ],
+)
+def test_its_reference_still_serves(release, command, tmp_path):
+    suite = shutil.copytree(ROOT / "tests/released" / release / "suite", tmp_path / "suite")
+    assert conform(*command.split(), "--suite", suite).status == 0
 
 
 @pytest.mark.parametrize(("name", "status"), [("results.json", 1), ("fuzz.json", 0)])
@@ -44,4 +54,4 @@ def test_results_open_whole_in_every_report(released, tmp_path, name, status):
         conform("report", released / name, "--suite", released / "suite", *outputs).status == status
     )
     old, new = (json.loads(path.read_text()) for path in (released / name, tmp_path / "again.json"))
-    assert holds(new, old)
+    assert holds(new, old | {"merged": True})

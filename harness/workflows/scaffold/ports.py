@@ -1,7 +1,6 @@
 """conform new: the skeleton of a port."""
 
 import json
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,10 +63,7 @@ def main_file(language: str) -> str:
 
 
 def stock_commands(language: str, source: str) -> dict[str, str]:
-    commands = stock_languages()[language].model_dump(exclude={"suffixes"}, exclude_none=True)
-    return {
-        key: command.replace("{source}", shlex.quote(source)) for key, command in commands.items()
-    }
+    return stock_languages()[language].commands(source)
 
 
 def as_yaml(keys: dict[str, str], indent: str = "") -> str:

@@ -3,8 +3,7 @@
 import csv
 import io
 
-from harness.model import Case, Input, Problem
-from harness.model.expectations import Output, Tolerance
+from harness.model import Case, Field, Input, Problem, Rules, Tolerance
 from harness.model.rows import LINE, rows_of
 from harness.model.spec import TableSpec
 from harness.suite.tables.plain import plain_table
@@ -22,14 +21,15 @@ def problem_and_case(path, text, inputs, outputs=None, columns=()):
         readme=path,
         reference=None,
         tolerance=Tolerance(),
+        rules=Rules(is_declared=True),
         table=None,
         inputs=TableSpec(columns=inputs).columns,
-        outputs={name: Output(name, kind, Tolerance()) for name, kind in kinds.items()},
+        outputs={name: Field(name, kind, Tolerance()) for name, kind in kinds.items()},
         refusal="error",
         cases={},
     )
     given = Input(path, "case.csv", path.stat().st_size, path.read_bytes)
-    return problem, Case("t", given, (), columns=columns)
+    return problem, Case("t", given, problem.rules, columns=columns)
 
 
 def as_table(text, columns):
