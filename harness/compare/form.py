@@ -5,14 +5,15 @@ matter of spacing, and two accounts with each other's balances are no matter of 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from harness.compare.comparison import STATUS, Comparison, compare
+from harness.compare.comparison import Comparison, compare
 from harness.compare.describing import differences
 from harness.compare.pairing import Pairing
 from harness.compare.values import NUMBER
+from harness.formats import default_format
 from harness.model import Answer, Difference, Leniency, Rules
 from harness.model.columns import LONG
 from harness.model.rules import ALLOWANCES
@@ -33,22 +34,18 @@ def form_of(expected: Answer, actual: Answer, rules: Rules) -> Form:
     def under(leniency: Leniency, align: bool = False) -> Comparison:
         return compare(expected, actual, rules.with_leniency(leniency), align)
 
-    if expected.streams is None or STATUS in (strict := under(Leniency())).unpaired:
+    texts = _differing_texts(expected, actual, rules)
+    if expected.status != actual.status or not texts:
         return Form()
-    for name in _other_formats(strict, expected):
-        if under(Leniency(format=name)).agrees:
-            return Form(Leniency(format=name))
-    if not any(pairing.field.type == "words" for pairing in _differing(strict)):
-        return Form()
-    allowances: tuple[str, ...]
-    if (unspaced := under(Leniency(allow=ALLOWANCES[:2]))).agrees:
-        allowances = ALLOWANCES[:2]
-    elif all(map(_are_records, _differing(unspaced))) and under(Leniency(allow=ALLOWANCES)).agrees:
+    may_be_json = all(text.lstrip().startswith((b"{", b"[")) for text in texts)
+    if may_be_json and under(Leniency(format="json")).agrees:
+        return Form(Leniency(format="json"))
+    allowances: tuple[str, ...] = ("spacing", "spelling")
+    if not (unspaced := under(Leniency(allow=allowances))).agrees:
+        may_be_order = all(map(_are_records, _differing(unspaced)))
+        if not (may_be_order and under(Leniency(allow=ALLOWANCES)).agrees):
+            return _beyond_form(unspaced, under)
         allowances = ALLOWANCES
-    elif unspaced.different < strict.different:
-        return Form(beyond=differences(under(Leniency(allow=ALLOWANCES[:2]), align=True), 1)[0])
-    else:
-        return Form()
     subsets = (some for size in (1, 2, 3) for some in combinations(allowances, size))
     narrowest = next(Leniency(allow=some) for some in subsets if under(Leniency(allow=some)).agrees)
     if "spacing" in narrowest.allow and any(map(_moves_a_word, unspaced.every_pairing)):
@@ -60,9 +57,23 @@ def _differing(comparison: Comparison) -> Iterator[Pairing]:
     return (pairing for pairing in comparison.every_pairing if len(pairing.matches.wrong))
 
 
-def _other_formats(comparison: Comparison, expected: Answer) -> list[str]:
-    contents = [(expected.streams or {}).get(name) or b"" for name in comparison.differing_streams]
-    return ["json"] if all(each.lstrip().startswith((b"{", b"[")) for each in contents) else []
+def _differing_texts(expected: Answer, actual: Answer, rules: Rules) -> list[bytes]:
+    """Returns what is expected of each stream that is read as text, where the bytes differ."""
+    found = []
+    for stream, wanted in (expected.streams or {}).items():
+        rule, given = rules.of(stream), (actual.streams or {}).get(stream)
+        if rule is None or wanted is None or given is None or wanted == given:
+            continue
+        if (rule.format or default_format(stream, (wanted, given))) == "text":
+            found.append(wanted)
+    return found
+
+
+def _beyond_form(unspaced: Comparison, under: Callable[[Leniency, bool], Comparison]) -> Form:
+    if not (unspaced.forgiven["spacing"] or unspaced.forgiven["spelling"]):
+        return Form()
+    first = differences(under(Leniency(allow=("spacing", "spelling")), True), 1)[0]
+    return Form(beyond=first)
 
 
 def _are_records(pairing: Pairing) -> bool:

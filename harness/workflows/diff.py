@@ -116,6 +116,8 @@ class Differ:
             self._note_changes(job, outcomes[job], again)
 
     def _note_changes(self, job: Job, first: Outcome, second: Outcome) -> None:
+        if first.same_as(second) and first.stderr == second.stderr:
+            return
         answer = read_outcome(job, first, None)
         if answer.faults or not (second.succeeded or second.refused):
             return

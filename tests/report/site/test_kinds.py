@@ -120,7 +120,7 @@ def test_every_link_leads_somewhere(site):
         ("problems/kinds", "Arguments 'a b' --c"),
         ("problems/kinds", "w 1.0 2.5 1e-4 relative"),
         ("problems/kinds", "sub/leaf 2 B"),
-        ("problems/kinds", "Expected output 2 lines label <b>"),
+        ("problems/kinds", "Expected output 6 lines label <b>"),
         ("problems/kinds", "None are stored: the port py gives them"),
         ("problems/kinds", "large.txt is 4 MB; downloads stop at 2 MB"),
         ("problems/unused", "stores no case"),
