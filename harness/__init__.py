@@ -1,3 +1,3 @@
 """Conform: does this algorithm give the same numbers in every language it was ported to?"""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,7 +1,6 @@
 problems:
   loan:
     reference: cobol
-    tolerance: {relative: 0}
     table:
       max_rows: 100
       columns:

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from tests.support import ROOT, conform, edit
 
-DIFF = ("diff", "LOAN.cob", "Loan.java", "--data", "loans.csv", "--relative", "0")
+DIFF = ("diff", "LOAN.cob", "Loan.java", "--data", "loans.csv")
 FUZZ = ("fuzz", "java", "--seed", "1", "--count", "5")
 
 
@@ -19,7 +19,7 @@ def loan(tmp_path, monkeypatch, base):
     return folder
 
 
-def mend(loan):
+def fix(loan):
     edit(loan / "Loan.java", "HALF_EVEN", "HALF_UP")
 
 
@@ -38,22 +38,22 @@ def test_diff_finds_the_first_month_and_the_cause_with_no_suite(loan):
     assert done.status == 1, done.out + done.err
     found = json.loads((loan / "diff.json").read_text())
     # A month's interest on 2764.00 at 4.5% a year is 10.365, the schedule's first tie.
-    assert found["differences"][0]["where"] == "month[12]"
+    assert found["differences"][0]["where"] == "line 12"
     assert found["diagnosis"] == {"Loan.java": ["rounding-rule"]}
     assert "rounding-rule" in done.out
 
-    mend(loan)
+    fix(loan)
     assert conform(*DIFF).status == 0
 
 
-def test_fuzz_finds_the_fault_and_agrees_once_it_is_mended(loan):
+def test_fuzz_finds_the_fault_and_agrees_once_it_is_fixed(loan):
     faulty = conform(*FUZZ)
     assert faulty.status == 1
     assert "mismatch" in faulty.out
 
-    mend(loan)
-    mended = conform(*FUZZ)
-    assert mended.status == 0, mended.out + mended.err
+    fix(loan)
+    fixed = conform(*FUZZ)
+    assert fixed.status == 0, fixed.out + fixed.err
 
 
 def test_the_recorded_answers_outlive_the_cobol(loan):
@@ -61,8 +61,8 @@ def test_the_recorded_answers_outlive_the_cobol(loan):
     retire_cobol(loan)
     faulty = conform("run", "java")
     assert faulty.status == 1
-    assert "month[12]" in faulty.out
+    assert "line 12" in faulty.out
 
-    mend(loan)
-    mended = conform("run", "java")
-    assert mended.status == 0, mended.out + mended.err
+    fix(loan)
+    fixed = conform("run", "java")
+    assert fixed.status == 0, fixed.out + fixed.err
