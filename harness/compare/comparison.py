@@ -18,12 +18,15 @@ from harness.model import (
     Rules,
     UnreadableError,
 )
-from harness.support.text import size
+from harness.model.columns import are_equal
+from harness.support.text import cut_around, decode, size
 
 STATUS = "exit status"
 DECLARED = "/declared"
 """In place of a stream's name, for the values that a suite declares."""
 _NO_RULE = Rule()
+_SHOWN_UNREADABLE = 60
+_EQUAL_COLUMNS_KEPT = 500
 
 
 @dataclass
@@ -80,7 +83,8 @@ def compare(expected: Answer, actual: Answer, rules: Rules, align: bool = True) 
 
 
 def stream_name(stream: str) -> str:
-    return stream.removeprefix("/")
+    """A file may have any name, but is shown on one line."""
+    return stream.removeprefix("/").replace("\n", r"\n")
 
 
 def _status(answer: Answer) -> str:
@@ -135,7 +139,7 @@ def _compare_streams(
             found.compared["file"] += 1
             found.has_content = True
             if fates[0] != fates[1]:
-                found.unpaired[stream] = Difference(stream, *fates)
+                found.unpaired[stream] = Difference(stream_name(stream), *fates)
     if ignored or rules.ignored_files:
         found.forgiven["ignore-file"] = len(ignored)
 
@@ -158,8 +162,10 @@ def _compare_contents(
         found.compared["file"] += 1
         found.has_content = True
         if actual != expected:
+            texts = cut_around(decode(expected), decode(actual), _SHOWN_UNREADABLE)
             one, other = (
-                each if isinstance(each, str) else f"valid {name}" for each in (wanted, given)
+                f"{text!r} is {each}" if isinstance(each, str) else f"{text!r}"
+                for text, each in zip(texts, (wanted, given), strict=True)
             )
             found.unpaired[stream] = Difference(stream_name(stream), one, other)
         return
@@ -168,10 +174,22 @@ def _compare_contents(
         if own_rule and own_rule.is_ignored:
             found.forgiven["fields"] += max(len(left.values), len(right.values))
             continue
+        # A few columns that are right are evidence for a cause, and the rest need only be counted.
+        has_enough = (
+            len(found.pairings.get(stream, ())) >= _EQUAL_COLUMNS_KEPT and found.has_content
+        )
+        if has_enough and not rule.masks and _are_the_same(left, right):
+            found.compared[FORMATS[name].unit] += len(left.values)
+            continue
         pairing = pair_columns(rules.options.applied_to(left.field), rule, left, right, align)
         _add(found, stream, FORMATS[name].unit, pairing)
         if not found.has_content:
             found.has_content = any(value and value.strip() for value in pairing.expected.values)
+
+
+def _are_the_same(one: Column, other: Column) -> bool:
+    has_same_keys = one.keys is None or (other.keys is not None and are_equal(one.keys, other.keys))
+    return one is other or (has_same_keys and are_equal(one.values, other.values))
 
 
 def _read(format_name: str, content: bytes, rule: Rule) -> Sequence[Column] | str:

@@ -11,7 +11,7 @@ from harness.compare.values import as_decimal, first_difference
 from harness.formats.text import with_escaped_bytes
 from harness.model import STDOUT, Difference
 from harness.model.columns import ABSENT
-from harness.support.text import clip, printable
+from harness.support.text import clip, cut_at, printable
 
 MAX_DIFFERENCES = 1000
 WIDTH = 120
@@ -35,8 +35,8 @@ def _every_difference(comparison: Comparison) -> Iterator[Difference]:
         yield replace(
             difference,
             where=printable(difference.where),
-            expected=difference.expected and clip(printable(difference.expected), 2 * WIDTH),
-            actual=difference.actual and clip(printable(difference.actual), 2 * WIDTH),
+            expected=difference.expected and clip(printable(difference.expected), 3 * WIDTH),
+            actual=difference.actual and clip(printable(difference.actual), 3 * WIDTH),
         )
     for stream, pairings in comparison.pairings.items():
         wrong = merge(*(_numbered(column, pairing) for column, pairing in enumerate(pairings)))
@@ -87,12 +87,10 @@ def _is_hard_to_see(expected: str, actual: str) -> bool:
 
 
 def _shown(value: str, offset: int, in_quotes: bool) -> str:
-    start = 0 if len(value) <= WIDTH else max(0, offset - WIDTH // 2)
-    part = value[start : start + WIDTH]
-    part = (
-        repr(with_escaped_bytes(part)) if in_quotes else with_escaped_bytes(part.removesuffix("\n"))
+    part = with_escaped_bytes(
+        cut_at(value if in_quotes else value.removesuffix("\n"), offset, WIDTH)
     )
-    return printable("…" * (start > 0) + part + "…" * (start + WIDTH < len(value)))
+    return printable(repr(part) if in_quotes else part)
 
 
 def _before(pairing: Pairing, index: int) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from harness.support.text import shared_start
 _DIGITS = r"(?:\b[0-9]+\.?[0-9]*|\B\.[0-9]+)(?:[eEdD][-+]?[0-9]{1,4})?"
 NUMBER = rf"[-+−]?(?:{_DIGITS}(?:[-+]\B)?|\b(?:[nN]a[nN]|NAN|[iI]nf(?:inity)?|INF(?:INITY)?)\b)"
 """A number inside a line. Its sign may follow it, as COBOL writes it."""
-BLANKS = "[ \t\r\n\x0b\x0c\u00a0\ufeff]+"
+BLANKS = "(?:[ \t\u00a0\ufeff]|\r*\n)+"
 PUNCTUATION = r" ?([\x00!-/:-@\[-\^`{-~]) ?"
 IN_PLACE_OF_A_NUMBER = "\0"
 

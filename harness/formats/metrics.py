@@ -50,8 +50,8 @@ def read(content: bytes, expected: Sequence[Column]) -> Answer:
 def metrics_in(content: bytes, problem: Problem, case: Case) -> list[Column]:
     """Returns what to read of a program that is to give the answer to an input.
 
-    Those are the problem's outputs, and the metrics that its cases name. If it declares no outputs,
-    every line that is a name followed by numbers is a metric too.
+    Those are the problem's outputs, and the metrics that its cases name. Only if the suite names
+    none, as it need not beside a reference.py, is every line of a name and numbers a metric.
     """
     stored, in_every_case = _stored_metrics(problem)
     printed, _ = _lines(content, lambda name: read_number(name) is None)
@@ -64,7 +64,7 @@ def metrics_in(content: bytes, problem: Problem, case: Case) -> list[Column]:
             stored[name].is_list if name in stored else field.type != "text" and len(words) > 1
         )
         holds_numbers = len(texts) == 1 and words and all(map(read_number, words))
-        if name in needed or name in stored or (holds_numbers and not problem.outputs):
+        if name in needed or name in stored or (holds_numbers and not (problem.outputs or stored)):
             like = stored[name].values if name in stored else []
             columns.append(Column(field, like, is_list=is_list))
     return columns

@@ -11,7 +11,7 @@ from harness.compare.describing import differences
 from harness.compare.form import Form, form_of
 from harness.formats.outcomes import read_outcome
 from harness.judge.verdict import Failure, judge
-from harness.model import Answer, Difference, Finding, Leniency
+from harness.model import Answer, Difference, Finding, Leniency, Rules
 from harness.model.rules import ALLOWANCES
 from harness.support.text import printable
 
@@ -114,10 +114,29 @@ def _how_to_forgive(remedy: Leniency, failures: Sequence[Failure], as_options: b
         parts = {"relative": remedy.relative, "absolute": remedy.absolute}
         keys = (f"{name}: {value:g}" for name, value in parts.items() if value is not None)
         return f"write `{', '.join(keys)}` in the tolerance"
-    rule = [f"format: {remedy.format}"] if remedy.format else []
-    rule += [f"allow: [{', '.join(remedy.allow)}]"] if remedy.allow else []
-    rules = (f"{name}: {{{', '.join(rule)}}}" for name in _differing_streams(failures))
-    return f"write `{', '.join(rules)}` under `compare`"
+    rules = failures[0].job.case.rules.with_leniency(remedy)
+    written = (
+        f"{_key(name)}: {{{_rule_keys(rules, name)}}}" for name in _differing_streams(failures)
+    )
+    return f"write {' and '.join(f'`{each}`' for each in written)} under `compare`"
+
+
+def _rule_keys(rules: Rules, stream: str) -> str:
+    """Writes the whole rule for a stream, since it takes the place of any that it has."""
+    rule = rules.of(stream)
+    assert rule
+    keys = {"format": rule.format, "allow": None, "mask": rule.masks and json.dumps(rule.masks)}
+    if rule.allow:
+        keys["allow"] = f"[{', '.join(name for name in ALLOWANCES if name in rule.allow)}]"
+    if (own := rule.tolerance) and own != rules.tolerance:
+        relative = "" if own.is_noise else f"relative: {own.relative:g}, "
+        keys["tolerance"] = f"{{{relative}absolute: {own.absolute:g}}}"
+    return ", ".join(f"{key}: {value}" for key, value in keys.items() if value)
+
+
+def _key(stream: str) -> str:
+    name = stream_name(stream)
+    return name if name.replace(".", "").isalnum() else json.dumps(name)
 
 
 def _differing_streams(failures: Sequence[Failure]) -> list[str]:
@@ -125,5 +144,5 @@ def _differing_streams(failures: Sequence[Failure]) -> list[str]:
     for failure in failures:
         if answers := _answers(failure):
             comparison = compare(*answers, failure.job.case.rules, align=False)
-            streams |= dict.fromkeys(map(stream_name, comparison.differing_streams))
-    return [name if name.replace(".", "").isalnum() else json.dumps(name) for name in streams]
+            streams |= dict.fromkeys(comparison.differing_streams)
+    return list(streams)

@@ -24,7 +24,15 @@ from harness.model import (
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of, summed
 from harness.model.rows import LINE, REFUSAL, inputs_of, outputs_of, refused_rows, rows_of
 from harness.support.frames import pl
-from harness.support.text import clip, count, decode, printable, shown_value
+from harness.support.text import (
+    clip,
+    count,
+    cut_around,
+    decode,
+    is_and_expected,
+    printable,
+    shown_value,
+)
 
 MAX_SPANS = 500
 
@@ -142,7 +150,7 @@ class Batch:
             why = why_unreadable(self.job, line)
             return Status.BAD_OUTPUT, f"the program printed {printed!r}, and {why}"
         wrong = [
-            f"{name} is {shown_value(given[name])}, expected {shown_value(wanted.get(name, ''))}"
+            is_and_expected(name, given[name], wanted.get(name, ""))
             for pairing in self.comparison.every_pairing
             if not pairing.agrees_at(index) and (name := pairing.field.name)
         ]
@@ -150,16 +158,18 @@ class Batch:
 
 
 def _difference(file: str, row: RowResult) -> Difference:
-    def shown(values: Mapping[str, str]) -> str:
-        return ", ".join(f"{name} {shown_value(value)}" for name, value in values.items())
+    def shown(values: Mapping[str, str], others: Mapping[str, str]) -> str:
+        cut = (
+            (name, cut_around(value, others.get(name, value), 60)[0])
+            for name, value in values.items()
+        )
+        return printable(", ".join(f"{name} {shown_value(value, 80)}" for name, value in cut))
 
-    actual = (
-        shown(row.actual) or "(refused)" if row.status is Status.MISMATCH else f"({row.message})"
-    )
-    expected = shown(row.expected) or "(refused)"
-    return Difference(
-        f"{file}:{row.line}", printable(expected), printable(actual), inputs=row.inputs
-    )
+    expected = shown(row.expected, row.actual) or "(refused)"
+    actual = shown(row.actual, row.expected) or "(refused)"
+    if row.status is not Status.MISMATCH:
+        actual = f"({row.message})"
+    return Difference(f"{file}:{row.line}", expected, actual, inputs=row.inputs)
 
 
 def _among(lines: pl.Series, spans: list[range]) -> pl.Series:

@@ -41,6 +41,7 @@ def judge(job: Job, outcome: Outcome, most_differences: int = MAX_ROWS_KEPT) -> 
         Status.PASS,
         seconds=round(outcome.seconds, 4),
         forgiven=dict(comparison.forgiven),
+        exit_status=outcome.code if outcome.refused else None,
         is_reference=bool(expected and expected.reference == job.target.name),
     )
     if job.case.rows and expected:

@@ -134,6 +134,8 @@ class Result:
     """Inputs that every program refused, though no case says that it must."""
     silent: int = 0
     """Inputs on which every program left nothing to compare."""
+    exit_status: int | None = None
+    """Where it is not 0, and the program chose it."""
     is_reference: bool = False
     """The port gave the expected answer itself, so its pass shows only that it is steady."""
 
@@ -255,11 +257,14 @@ def why_unanswered(results: Sequence[Result]) -> str | None:
     """Agreeing on refusals and silence alone shows nothing, unless a case asks for them."""
     if any(result.answered for result in results):
         return None
-    if any(result.refused for result in results):
-        return (
-            "every program refuses them all. If that exit status is a proper answer, say so with "
-            "`--status N`, or `status: N` on the case"
-        )
+    if refused := next((result for result in results if result.refused), None):
+        why = "every program refuses them all"
+        if status := refused.exit_status:
+            why += (
+                f", with status {status}. If that is a proper answer, write `status: {status}` on "
+                f"the case, or give `diff` and `fuzz` the option `--status {status}`"
+            )
+        return why
     return "there was no output to compare" if any(result.silent for result in results) else None
 
 

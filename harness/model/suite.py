@@ -43,6 +43,8 @@ class Case:
     """For such a batch: see model/rows.py."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
+    drawn_from: "Case | None" = None
+    """For a case that `fuzz` drew: the stored one whose rules it has."""
     skipped_lines: int = 0
     """For its first batch: how many comments and empty rows lie below the header."""
 

@@ -19,7 +19,15 @@ from harness.model import (
 )
 from harness.model.differences import NOTHING
 from harness.model.results import row_place, signature
-from harness.support.text import clip, count, listing, printable, shown_value, tail
+from harness.support.text import (
+    count,
+    cut_around,
+    is_and_expected,
+    listing,
+    printable,
+    shown_value,
+    tail,
+)
 
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
@@ -141,7 +149,7 @@ def _metrics(wrong: list[MetricResult]) -> list[str]:
     if len(wrong) > SHOWN_METRICS:
         worst = list(dict.fromkeys([*wrong[:3], *nlargest(7, wrong, key=_severity)]))
     numbers = [
-        (m.name, clip(m.expected, 24), clip(m.actual or "", 24), relative_error(m))
+        (m.name, *cut_around(m.expected, m.actual or "", 24), relative_error(m))
         for m in worst
         if m.kind == "number"
     ]
@@ -152,10 +160,7 @@ def _metrics(wrong: list[MetricResult]) -> list[str]:
         if metric.kind == "list":
             lines.append(f"{metric.name}: {metric.note}")
         elif metric.kind == "text":
-            lines.append(
-                f"{metric.name} is {shown_value(metric.actual or '')}, "
-                f"expected {shown_value(metric.expected)}"
-            )
+            lines.append(is_and_expected(metric.name, metric.actual or "", metric.expected))
     if len(wrong) > len(worst):
         lines.append(f"those are the first and the worst of {count(len(wrong), 'wrong metric')}")
     return lines
@@ -195,8 +200,10 @@ def _way(result: Result) -> Hashable:
         return result.problem
     if wrong := frozenset(metric.name for metric in result.metrics if not metric.ok):
         return result.problem, wrong if result.status is Status.MISMATCH else result.message
-    places = (re.sub("[0-9]+", "", each.where) for each in result.differences)
-    return result.problem, frozenset(places), re.sub("[0-9,]+ of .*", "", result.message)
+    # Differences are alike if only their digits tell them apart.
+    texts = (f"{each.where} {each.expected} {each.actual}" for each in result.differences)
+    shapes = frozenset(re.sub("[0-9]+", "0", text) for text in texts)
+    return result.problem, shapes, "" if result.compared else result.message
 
 
 def summary(results: Results) -> tuple[str, str]:
@@ -207,7 +214,10 @@ def summary(results: Results) -> tuple[str, str]:
     references = results.by_port().keys() - {result.port for result in counted}
     ports = [verdict(group) for port, group in results.by_port().items() if port not in references]
     skipped = ports.count(Status.NOT_RUN)
-    parts = [f"{count(statuses[Status.PASS], 'case')} passed"]
+    only_refused = sum(
+        r.status is Status.PASS and r.refused > 0 and not r.answered for r in counted
+    )
+    parts = [f"{count(statuses[Status.PASS] - only_refused, 'case')} passed"]
     if failed := sum(number for status, number in statuses.items() if status.failed):
         parts.append(f"{failed:,} failed")
     if known := statuses[Status.KNOWN_FAILURE]:

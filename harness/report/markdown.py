@@ -17,7 +17,11 @@ def markdown(results: Results) -> str:
         "",
         *(f"❌ {_inline(objection)}\n" for objection in results.objections()),
         *(f"Left out: {_inline(sentence)}.\n" for sentence in results.left_out),
-        *(f"{_inline(each)}\n" for each in [forgiven_sentence(results.forgiven)] if each),
+        *(
+            f"{_inline(each)}\n"
+            for each in [forgiven_sentence(results.forgiven, not results.exit())]
+            if each
+        ),
         _row("port", *map(_inline, problems), "time", "toolchain"),
         _row(*["---"] * (len(problems) + 1), "---:", "---"),
     ]

@@ -76,7 +76,9 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
         columns.setdefault(problem, []).append(case)
     name_width = max(map(len, ports))
     verdicts = {port: verdict(group) for port, group in ports.items()}
-    verdict_width = max(map(len, verdicts.values()))
+    unproven = {port for port in results.failing_ports() if verdicts[port] is Status.PASS}
+    words = {port: "unproven" if port in unproven else verdicts[port] for port in ports}
+    verdict_width = max(map(len, words.values()))
     room = terminal.width - name_width - verdict_width - 15
     marks_width = sum(len(cases) + 1 for cases in columns.values())
     sizes = (f"{problem} ({count(len(cases), 'case')})" for problem, cases in columns.items())
@@ -91,7 +93,8 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
             version = results.ports[port].version if port in results.ports else ""
             digits = port_digits(group)
             # Beside a failure, "every digit" would be true only of the numbers that are right.
-            is_telling = digits is not None and not (status.failed and digits >= MAX_DIGITS)
+            is_red = status.failed or port in unproven
+            is_telling = digits is not None and not (is_red and digits >= MAX_DIGITS)
             agreement = digits_text(digits or 0) if is_telling else ""
             if all(result.is_reference for result in group):
                 agreement = "reference"
@@ -99,7 +102,8 @@ def _show_grid(terminal: Terminal, results: Results) -> None:
                 f"{_time(group):>8}  {agreement:<11}  "
                 f"{clip(version, left - 13) if left > 21 else ''}"
             )
-        word = (f" {status:<{verdict_width}} ", MARKS[status][1])
+        style = MARKS[Status.MISMATCH if port in unproven else status][1]
+        word = (f" {words[port]:<{verdict_width}} ", style)
         terminal.line(f"{port:<{name_width}}  ", *cells, word, (note, "dim"))
     seen = Counter(result.status for result in results.results)
     if marks_width <= room - 13 and set(seen) != {Status.PASS}:

@@ -77,7 +77,12 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Pat
         refusal=spec.refusal,
         cases=cases,
     )
-    loader = _CaseLoader(entry, problem, ignored, need_metrics)
+    # A recording may lie in a folder of data, but no program may see it there.
+    recordings = (
+        name for case in spec.cases.values() for name in (case.output, case.files) if name
+    )
+    hidden = ignored | {Path(os.path.realpath(entry.data_folder / name)) for name in recordings}
+    loader = _CaseLoader(entry, problem, hidden, need_metrics)
     for name, case in spec.cases.items():
         cases[name] = loaded = loader.load(name, case)
         if not (loaded.answer or loaded.batches) and (

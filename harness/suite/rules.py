@@ -10,7 +10,7 @@ from harness.model.rules import FieldRule
 from harness.model.spec import CaseSpec, ProblemSpec, RuleSpec, ToleranceSpec
 from harness.suite.document import Document, Keys
 from harness.support.files import matches_glob
-from harness.support.text import suggest
+from harness.support.text import nearest, suggest
 
 _STREAMS = {"stdout": STDOUT, "stderr": STDERR}
 _FOR_DECLARED = "For declared values, give each a type and a tolerance under `outputs`."
@@ -56,6 +56,13 @@ def _stream_rules(
 ) -> dict[str, Rule | None]:
     rules: dict[str, Rule | None] = {}
     for name, spec in specs.items():
+        if (
+            name not in _STREAMS
+            and name.isalpha()
+            and (meant := nearest(name, _STREAMS, cutoff=0.8))
+        ):
+            hint = f"Did you mean '{meant}'? For a file of that name, write './{name}'."
+            raise document.error((*keys, name), f"'{name}' names no stream", hint)
         if spec.format and spec.format not in FORMATS:
             message = f"there is no format '{spec.format}'"
             raise document.error((*keys, name, "format"), message, suggest(spec.format, FORMATS))

@@ -35,6 +35,23 @@ def shared_start(one: str, other: str) -> int:
     return len(os.path.commonprefix([one, other]))  # noqa: RUF071 - these are no paths
 
 
+def cut_at(text: str, offset: int, width: int) -> str:
+    """Returns a part of a long text, with that offset near its middle."""
+    start = 0 if len(text) <= width else max(0, offset - width // 2)
+    return "…" * (start > 0) + text[start : start + width] + "…" * (start + width < len(text))
+
+
+def cut_around(one: str, other: str, width: int) -> tuple[str, str]:
+    """Cuts two long texts so that each shows the place where they first differ."""
+    offset = shared_start(one, other) if one != other else 0
+    return cut_at(one, offset, width), cut_at(other, offset, width)
+
+
+def is_and_expected(name: str, actual: str, expected: str) -> str:
+    shown = (shown_value(text, 80) for text in cut_around(actual, expected, 60))
+    return "{} is {}, expected {}".format(name, *shown)
+
+
 def shown_value(text: str, width: int = 60) -> str:
     """In quotes where its ends, or what it holds, would be hard to see."""
     plain = text and text.isprintable() and " " not in text and "," not in text

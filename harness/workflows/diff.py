@@ -113,9 +113,9 @@ class Differ:
         ):
             time.sleep(max(0, ran_at + 1.05 - time.monotonic()))  # so that a clock has moved
         for job, again in self._runner.outcomes(jobs):
-            self._note_changes(job, outcomes[job], again)
+            self._note_changes(job, outcomes[job], again, is_usual=job in usual)
 
-    def _note_changes(self, job: Job, first: Outcome, second: Outcome) -> None:
+    def _note_changes(self, job: Job, first: Outcome, second: Outcome, is_usual: bool) -> None:
         if first.same_as(second) and first.stderr == second.stderr:
             return
         answer = read_outcome(job, first, None)
@@ -125,7 +125,8 @@ class Differ:
         if changes := differences(own_runs, _SHOWN_CHANGES):
             shown = [f"{each.where}: {each.expected or each.actual}" for each in changes]
             self._found.unsteady[job.target.name] = shown
-            self._mask = self._mask or mask_for(own_runs)
+            if is_usual:  # what only the odd one changes is no time stamp, but its mistake
+                self._mask = self._mask or mask_for(own_runs)
 
     def _findings(
         self, job: Job, evidence: Sequence[Pair], failures: Sequence[Failure]
@@ -161,8 +162,10 @@ class Differ:
             found.differences += places[: MAX_DIFFERENCES - len(found.differences)]
             found.different += len(places) + unlisted
             found.refused += min(result.refused for result in group)
-        widest = (max(group, key=lambda r: sum(r.compared.values())) for group in by_case.values())
-        found.units = summed(result.compared for result in widest)
+        most_wrong_of_each = (
+            max(group, key=lambda r: (bool(r.compared), r.different)) for group in by_case.values()
+        )
+        found.units = summed(result.compared for result in most_wrong_of_each)
         found.compared = sum(found.units.values())
         found.patterns = list(patterns.values())
         found.forgiven = _forgiven(list(by_case.values()))

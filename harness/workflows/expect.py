@@ -33,14 +33,14 @@ class Update:
 
 def plan_update(problem: Problem, source: Source) -> Update:
     update = Update(Recording(problem))
-    cases = [case for case in problem.cases.values() if not _is_only_a_refusal(case)]
+    cases = [case for case in problem.cases.values() if _can_be_asked(problem, case)]
     answered = iter(must_answer(source, [part for case in cases for part in case.parts]))
     fresh = {case: [next(answered) for _ in case.parts] for case in cases}
     _refuse_silence(problem, [part for parts in fresh.values() for part in parts])
     for case, parts in fresh.items():
         stale, different = list[str](), 0
         for part, computed in zip(case.parts, parts, strict=True):
-            found = _compare(part, _answer(problem, computed))
+            found = _compare(part, _answer(problem, part, computed))
             update.differences += _sentences(
                 part, found, SHOWN_DIFFERENCES - len(update.differences)
             )
@@ -48,20 +48,22 @@ def plan_update(problem: Problem, source: Source) -> Update:
             different += found.different
         update.different += different
         # A cell of vectors is never rewritten, as such tables mostly come from outside.
-        update.protected += different if case.published or case.batches else 0
-        if not case.published:
+        update.protected += different if case.published or case.batches or case.fails else 0
+        if not (case.published or (case.fails and different)):
             _record(update, case, parts, stale)
     return update
 
 
-def _is_only_a_refusal(case: Case) -> bool:
-    return case.fails or bool(case.rules.is_declared and case.status and not case.metrics)
+def _can_be_asked(problem: Problem, case: Case) -> bool:
+    """A reference.py has no exit status, and need not take what a port must refuse."""
+    is_only_a_refusal = case.fails or (case.status and not case.metrics)
+    return isinstance(problem.reference, str) or not is_only_a_refusal
 
 
-def _answer(problem: Problem, computed: Case) -> Answer:
+def _answer(problem: Problem, case: Case, computed: Case) -> Answer:
     answer = computed.expected
     assert answer
-    if answer.status is ANY_REFUSAL:
+    if answer.status is ANY_REFUSAL and not (case.fails or case.status):
         message = f"the reference, {problem.reference}, refuses {computed.name}: {answer.log}"
         raise SuiteError(message, "Fix it or the input, or give the case `fails: true`.")
     return answer
@@ -69,7 +71,7 @@ def _answer(problem: Problem, computed: Case) -> Answer:
 
 def _refuse_silence(problem: Problem, computed: Sequence[Case]) -> None:
     def is_silent(case: Case) -> bool:
-        answer = _answer(problem, case)
+        answer = _answer(problem, case, case)
         is_stated = answer.is_refusal or case.status is not None
         return not (is_stated or answer.columns or compare(answer, answer, case.rules).has_content)
 
@@ -129,12 +131,15 @@ def _record(update: Update, case: Case, parts: Sequence[Case], stale: Sequence[s
             recording.add_columns(case, missing, parts)
             update.values += rows * len(missing)
         return
-    answer, known = _answer(problem, parts[0]), [metric.name for metric in case.metrics]
+    answer, known = _answer(problem, case, parts[0]), [metric.name for metric in case.metrics]
     missing = [column.name for column in answer.columns if column.name not in known]
     update.additions += [f"{case.name}: {name} is missing" for name in missing]
     is_unrecorded = answer.streams is not None and case.answer is None
     if is_unrecorded:
         update.additions.append(f"{case.name}: its output is not recorded")
+    if case.fails and case.status is None and answer.status is not ANY_REFUSAL:
+        update.additions.append(f"{case.name}: its exit status is not recorded")
+        is_unrecorded = True
     if stale or missing or is_unrecorded:
         recording.add(case, answer, [*(name for name in known if name in stale), *missing])
         update.values += len(stale) + len(missing) + is_unrecorded

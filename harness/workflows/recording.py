@@ -33,9 +33,9 @@ class Recording:
 
     def add(self, case: Case, answer: Answer, names: Collection[str] | None = None) -> None:
         """Makes the case expect the answer. Of its metrics, only those named are written."""
-        if answer.streams is None:
+        if answer.columns:
             self._add_metrics(case, answer, names)
-        else:
+        elif answer.streams is not None:
             self._add_streams(case, answer)
         if answer.status is not None and answer.status != (case.status or 0):
             self.edits[case.name, "status"] = str(answer.status) if answer.status else None
@@ -92,7 +92,9 @@ class Recording:
                     raise UsageError(message, "Give each case its own copy of the file.")
 
     def _add_metrics(self, case: Case, answer: Answer, names: Collection[str] | None) -> None:
-        digits, columns = digits_stored(self.problem), {each.name: each for each in answer.columns}
+        # A port has chosen its digits itself. To round them would move the edge of the tolerance.
+        digits = None if answer.reference else digits_stored(self.problem)
+        columns = {each.name: each for each in answer.columns}
         for name in columns if names is None else names:
             value = spelling(columns[name], digits) if name in columns else None
             self.edits[case.name, "metrics", name] = value
@@ -102,7 +104,7 @@ class Recording:
 
     def _add_streams(self, case: Case, answer: Answer) -> None:
         assert answer.streams
-        output = self._place(case, "output", case.output, ".out")
+        output = self._place(case, "output", case.output, _output_suffix(case))
         self.files[output] = answer.streams[STDOUT]
         files = as_files(answer.streams)
         if not (files or case.files):
@@ -135,6 +137,12 @@ class Recording:
         return edited(Document.read(self.problem.file), placed, model)
 
 
+def _output_suffix(case: Case) -> str:
+    """The suffix may set the format, so a case that was drawn from another gets the same."""
+    model = case.drawn_from
+    return model.output.suffix if model and model.output else ".out"
+
+
 def _remove(path: Path, owned: Collection[Path]) -> None:
     """Removes a recorded file, and the folders inside the recording that this leaves empty."""
     path.unlink(missing_ok=True)
@@ -161,18 +169,20 @@ def digits_stored(problem: Problem) -> int:
     return min(usual, 15) if usual > 8 else LEAST_DIGITS
 
 
-def spelling(metric: Column, digits: int = LEAST_DIGITS) -> str | list[str]:
+def spelling(metric: Column, digits: int | None) -> str | list[str]:
     values = [_spelt(metric.field, value, digits) for value in metric.values]
     return values if metric.is_list else values[0]
 
 
-def _spelt(field: Field, value: str, digits: int) -> str:
+def _spelt(field: Field, value: str, digits: int | None) -> str:
     """Gives six decimals and that many digits, or more where rounding would use up tolerance."""
     if not field.is_numeric or field.is_exact(value):
         return value
     exact = Decimal(value)
     if not exact.is_finite():
         return {"NaN": "nan", "Infinity": "inf", "-Infinity": "-inf"}[str(exact)]
+    if digits is None:
+        return value
     if exact and not -9 <= exact.adjusted() < 16:
         return f"{exact:e}"
     fewest = max(6, digits - 1 - exact.adjusted()) if exact else 6

@@ -32,7 +32,7 @@ from harness.report.site.tolerances import (
     output_tolerance,
 )
 from harness.report.site.vectors import error_plot, row_table, wrong_outputs
-from harness.support.text import clip, count, digits_text, listing, size
+from harness.support.text import clip, count, cut_around, digits_text, listing, size
 
 
 def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
@@ -41,7 +41,7 @@ def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
 
 _STATIC = ("icon.svg", "site.css", "site.js")
 _FILTERS = (
-    *(marked_sides, extent, forgiven_sentence),
+    *(cut_around, marked_sides, extent, forgiven_sentence),
     *(clip, compact, count, digits_text, duration, listing, size, slug, shlex.quote),
     *(gauge, mark_of, passed, representative, shown_metrics),
     *(expected_tolerance, input_range, metric_tolerance, output_tolerance),

@@ -66,8 +66,9 @@ class Drawer:
             return case
         # It is compared as the case that it was drawn from is.
         model = self._cases[like]
-        rules = case.rules if case.rules.is_declared else model.rules
-        return replace(case, rules=rules, status=model.status)
+        if case.rules.is_declared:
+            return replace(case, status=model.status)
+        return replace(case, rules=model.rules, status=model.status, drawn_from=model)
 
     def _rng(self, index: object) -> random.Random:
         return random.Random(f"{self._seed}/{self.problem.name}/{index}")

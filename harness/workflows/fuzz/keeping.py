@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.model import Case, Problem
+from harness.suite.document import Document
 from harness.support.files import write_whole
 from harness.workflows.answers import lacks_answers
 from harness.workflows.recording import Recording
@@ -33,6 +34,9 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
         recording.edits[name, key] = os.path.relpath(path, problem.data_folder)
     if case.input.args or not content:
         recording.edits[name, "args"] = list(case.input.args)
+    if model := case.drawn_from:
+        written = Document.read(problem.file).section(*problem.keys, "cases", model.name, "compare")
+        recording.edits |= {(name, "compare"): written.value} if written.value else {}
     if with_answer and not case.rows and (answer := case.expected):
         new = replace(case, name=name, input=replace(case.input, path=path), status=None)
         recording.add(new, answer)
