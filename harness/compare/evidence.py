@@ -18,6 +18,8 @@ FIRST_WRONG = 100
 LEAST_RIGHT = 20
 MAX_RIGHT_COLUMNS = 5000
 MAX_NUMBERS_IN_A_LINE = 5000
+MAX_WHOLE_COLUMN = 100_000
+"""A longer column is not kept beside its pairs."""
 _LAST_WORD = re.compile(r"([^\W\d]\w*)\W*$")
 
 Origin = Callable[[int], tuple[Input, Mapping[str, str]]]
@@ -74,7 +76,7 @@ def _sample(pairings: Sequence[Pairing]) -> list[int]:
         wrong = max(wrong, len(matches.wrong))
     length = max(map(len, pairings))
     others = min(MAX_WRONG, (length - wrong) * len(chosen) // wrong) if wrong else 0
-    step = (length - wrong) // max(LEAST_RIGHT, others) + 1
+    step = max(0, length - wrong - 1) // max(LEAST_RIGHT, others) + 1
     return sorted(chosen.union(range(0, length, step) if wrong < length else ()))
 
 
@@ -84,7 +86,9 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
     expected, actual = pairing.expected.values[index], pairing.actual.values[index]
     given, cells = origin(index)
     prefix = "" if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: "
-    where = place_of(stream, pairing, index)
+    where, whole = place_of(stream, pairing, index), (expected, actual)
+    is_kept = len(pairing.matches.wrong) and len(pairing) <= MAX_WHOLE_COLUMN and not cells
+    columns = (pairing.expected.column, pairing.actual.column) if is_kept else None
 
     def pair(
         name: str, wanted: str | None, found: str | None, agrees: bool, position: int = 0
@@ -96,7 +100,9 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
             wanted, found = numbers[0], numbers[1]
         else:
             own = replace(own, type="text")
-        return Pair(own, wanted, found, agrees, given, where, index, position, cells)
+        return Pair(
+            own, wanted, found, agrees, given, where, index, position, cells, whole, columns
+        )
 
     if field.type == "words" and expected is not None and actual is not None:
         (texts, wanted), (other_texts, found) = split_line(expected), split_line(actual)

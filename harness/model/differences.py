@@ -3,7 +3,9 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
+from harness.model.columns import Column
 from harness.model.fields import Field
 from harness.model.inputs import Input
 from harness.model.rules import Leniency
@@ -49,6 +51,24 @@ class Pair:
     """Which number of its line it is."""
     cells: Mapping[str, str] = dataclasses.field(default_factory=dict)
     """For a row of vectors: its inputs."""
+    whole: tuple[str | None, str | None] = (None, None)
+    """Both values in full: for a number inside a line of text, the two lines."""
+    columns: tuple[Column, Column] | None = None
+    """Both columns in full, if they differ and are neither very long nor of rows."""
+
+    @property
+    def wanted(self) -> Decimal:
+        """The expected number."""
+        return Decimal(self.expected or "nan")
+
+    @property
+    def given(self) -> Decimal:
+        """The actual number."""
+        return Decimal(self.actual or "nan")
+
+    @property
+    def error(self) -> Decimal:
+        return self.field.error(self.expected or "nan", self.actual or "nan")
 
 
 @dataclass(frozen=True, slots=True)

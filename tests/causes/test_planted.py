@@ -4,14 +4,12 @@ import math
 import random
 import struct
 from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
-from pathlib import Path
 
 import pytest
 
-from harness.model import Input, Output, Printed, Problem, Tolerance
+from harness.model import Field
 from harness.model.rows import answered
-from harness.model.spec import ColumnSpec
-from harness.workflows.diagnosis import diagnose
+from tests.causes.support import TIGHT, of_rows, problem_of
 
 
 def single(value):
@@ -130,24 +128,10 @@ OTHERS = [
     (lambda x: x * 9 / 5 + 32, lambda x: (x + 32) * 5 / 9),
     (lambda x: x % 7, lambda x: x % 8),
 ]
-OUTPUT = Output("y", "number", Tolerance(Decimal("1e-9")))
-PROBLEM = Problem(
-    "p",
-    Path(),
-    (),
-    Path(),
-    Path(),
-    "old",
-    Tolerance(),
-    None,
-    {"x": ColumnSpec(type="number")},
-    {"y": OUTPUT},
-    "error",
-    {},
-)
+PROBLEM = problem_of(["x"], [Field("y", "number", TIGHT)])
 
 
-class FunctionOracle:
+class FunctionSource:
     def __init__(self, function):
         self.function = function
 
@@ -167,17 +151,8 @@ def named(right, wrong, seed):
             for _ in range(200)
         ),
     ]
-    runs = [
-        Printed(
-            Input.of(Path("t"), "t", f"{x}\n".encode(), 1),
-            (OUTPUT.one(str(right(float(x)))),),
-            {"y": OUTPUT.read(str(wrong(float(x))))},
-            {"x": x},
-        )
-        for x in texts
-    ]
-    assert any(run.wrong for run in runs)
-    return [finding.id for finding in diagnose(PROBLEM, runs, FunctionOracle(right)) if finding.id]
+    expected, actual = ([function(float(x)) for x in texts] for function in (right, wrong))
+    return of_rows({"x": texts}, expected, actual, source=FunctionSource(right)).ids
 
 
 @pytest.mark.parametrize("seed", [1, 2])
