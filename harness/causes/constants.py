@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Context, Decimal
 from typing import NamedTuple
 
-from harness.causes.numbers import SEVERAL, Columns, is_whole, place_kept
+from harness.causes.numbers import SEVERAL, Columns, distinct, is_whole, place_kept
 from harness.model import Finding, Pair
 from harness.model.numbers import EXACT
 from harness.support.text import listing
@@ -28,6 +28,9 @@ _FACTORS = {
 }
 _OFFSETS = {273.15: "that is kelvins and degrees Celsius"}
 
+Blurred = tuple[Pair, Decimal, Decimal]
+"""A pair, and how far printing may have moved its expected and its actual number."""
+
 
 class Range(NamedTuple):
     """Where one pair allows the constant to be."""
@@ -39,13 +42,14 @@ class Range(NamedTuple):
 
 def factor_or_offset(columns: Columns) -> list[Finding]:
     """Values that lie close together fit both, and then neither is claimed."""
-    found = _factor(columns) + _offset(columns)
+    blurred, names = list(_blurred(columns)), listing(columns, 4)
+    found = _factor(blurred, names) + _offset(blurred, names)
     return found if len(found) == 1 else []
 
 
-def _factor(columns: Columns) -> list[Finding]:
+def _factor(blurred: Sequence[Blurred], names: str) -> list[Finding]:
     ranges = []
-    for pair, wanted_blur, given_blur in _blurred(columns):
+    for pair, wanted_blur, given_blur in blurred:
         if abs(pair.wanted) > 2 * wanted_blur:
             ratio = pair.given / pair.wanted
             doubt = (given_blur + abs(ratio) * wanted_blur) / (abs(pair.wanted) - wanted_blur)
@@ -62,12 +66,15 @@ def _factor(columns: Columns) -> list[Finding]:
     else:
         fix = "look for a wrong constant, unit or divisor"
         how = f"{_plainest(low, high)} times the expected value; {fix}"
-    return [Finding("constant-factor", f"{listing(columns, 4)} is always {how}")]
+    return [Finding("constant-factor", f"{names} is always {how}")]
 
 
-def _offset(columns: Columns) -> list[Finding]:
+def _offset(blurred: Sequence[Blurred], names: str) -> list[Finding]:
+    are_small = all(abs(pair.wanted) < 100 and not blur for pair, blur, _ in blurred)
+    if are_small and distinct(pair for pair, _, _ in blurred) <= SEVERAL:
+        return []  # a few small integers share a gap by chance
     ranges = []
-    for pair, wanted_blur, given_blur in _blurred(columns):
+    for pair, wanted_blur, given_blur in blurred:
         gap, doubt = EXACT.subtract(pair.given, pair.wanted), wanted_blur + given_blur
         ranges.append(Range(gap - doubt, gap + doubt, pair))
     low, high = _shared(ranges)
@@ -76,12 +83,11 @@ def _offset(columns: Columns) -> list[Finding]:
     direction = "high" if low > 0 else "low"
     low, high = sorted((abs(low), abs(high)))
     usual = "look for a missing term, or a count or an origin that starts elsewhere"
-    what = f"{listing(columns, 4)} is always {_plainest(low, high)} too {direction}"
+    what = f"{names} is always {_plainest(low, high)} too {direction}"
     return [Finding("constant-offset", f"{what}; {_known(_OFFSETS, low, high) or usual}")]
 
 
-def _blurred(columns: Columns) -> Iterator[tuple[Pair, Decimal, Decimal]]:
-    """Yields each pair, with how far printing may have moved either of its numbers."""
+def _blurred(columns: Columns) -> Iterator[Blurred]:
     for pairs in columns.values():
         wanted_blur = _blur([pair.wanted for pair in pairs])
         given_blur = _blur([pair.given for pair in pairs])

@@ -18,6 +18,8 @@ FIRST_WRONG = 100
 LEAST_RIGHT = 20
 MAX_RIGHT_COLUMNS = 5000
 MAX_NUMBERS_IN_A_LINE = 5000
+MAX_CHARACTERS = 200_000
+"""Of all the lines that are taken from one text."""
 MAX_WHOLE_COLUMN = 100_000
 """A longer column is not kept beside its pairs."""
 _LAST_WORD = re.compile(r"([^\W\d]\w*)\W*$")
@@ -44,6 +46,8 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
         for number, pairing in enumerate(pairings):
             if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
                 indices = _sample([pairing]) if shared is None else shared
+                if pairing.field.type == "words":
+                    indices = _fewer_if_long(pairing, indices)
                 for index in takewhile(len(pairing).__gt__, indices):
                     pairs += _pairs(stream, pairing, index, origin)
     return pairs
@@ -78,6 +82,12 @@ def _sample(pairings: Sequence[Pairing]) -> list[int]:
     others = min(MAX_WRONG, (length - wrong) * len(chosen) // wrong) if wrong else 0
     step = max(0, length - wrong - 1) // max(LEAST_RIGHT, others) + 1
     return sorted(chosen.union(range(0, length, step) if wrong < length else ()))
+
+
+def _fewer_if_long(pairing: Pairing, indices: list[int]) -> list[int]:
+    """Each number of a line becomes a pair, so of long lines it takes fewer."""
+    characters = sum(len(pairing.expected.values[index] or "") for index in indices)
+    return sorted({*indices[:: characters // MAX_CHARACTERS + 1], *pairing.matches.wrong[:1]})
 
 
 def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterator[Pair]:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.repository.support import vectors
+from tests.repository.support import repository, vectors
 from tests.support import conform, edit, run_on_host, write, x_suite
 
 EXPECTED = "expected/toy/expected.yaml"
@@ -95,9 +95,8 @@ def test_a_chaotic_program_is_asked_about_nudged_inputs(diff):
     assert done.document["diagnosis"] == {"new.awk": ["sensitive-input"]}
 
 
-def test_constant_output_of_text(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    programs = {"old.awk": '{ print "twice", 2 * $1 }', "new.awk": '{ print "twice", 6 }'}
-    write(tmp_path, programs | {f"{n}.txt": f"{n}\n" for n in (3, 10, 41)})
-    data = [word for n in (3, 10, 41) for word in ("--data", f"{n}.txt")]
-    assert "constant-output" in conform("diff", *programs, *data, "--runtime", "host").out
+def test_constant_output_of_text(tmp_path):
+    cases = {f"n{n}": {"args": [str(n)]} for n in (3, 10, 41)}
+    ports = {"old": {"run": "echo the number is {args}"}, "new": {"run": "echo the number is 3 #"}}
+    root = repository(tmp_path, {"reference": "old", "cases": cases}, ports, {})
+    assert run_on_host(root).result("new", "n10")["diagnosis"] == ["constant-output"]

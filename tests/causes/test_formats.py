@@ -77,6 +77,7 @@ def test_a_cause_is_named_only_while_it_explains_every_value(form, fault):
         ([-90.5], [269.5]),
         ([1614852000], [1614848400]),
         ([2**40], [0]),
+        ([14, 40, 80], [13, 39, 79]),
         ([0, 1, 1, 0, 1, 0], [1, 0, 0, 1, 0, 1]),
         ([0, 1, 1, 0, 1, 0], [0, -1, -1, 0, -1, 0]),
         ([0, 1, 1, 0, 1, 0], [1, 1, 1, 1, 1, 1]),
@@ -158,6 +159,12 @@ def test_a_transposed_matrix(layout, height, width):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_matrix_of_truth_values_is_no_evidence(layout):
     assert LAYOUTS[layout]([[1, 1], [0, 1]], [[1, 0], [1, 1]]).findings == []
+
+
+def test_a_few_of_many_long_lines_are_evidence_enough():
+    matrix = [range(start, start + 300) for start in range(200)]
+    doubled = [[2 * number for number in row] for row in matrix]
+    assert of_stream(in_lines(matrix), in_lines(doubled)).ids == ["constant-factor"]
 
 
 def test_a_swap_needs_digits():
