@@ -116,7 +116,9 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
 
     if field.type == "words" and expected is not None and actual is not None:
         (texts, wanted), (other_texts, found) = split_line(expected), split_line(actual)
-        if "spacing" in allow:
+        # In columns of a fixed width, a number of another length moves the blanks too.
+        is_padded = len(expected) == len(actual) and texts != other_texts
+        if "spacing" in allow or (is_padded and _has_wrong_number(pairing, wanted, found)):
             texts, other_texts = (list(map(without_spacing, each)) for each in (texts, other_texts))
         if texts == other_texts and not _may_group_thousands(texts, wanted, found):
             for position in _positions(wanted, found):
@@ -126,6 +128,11 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
                 )
             return
     yield pair(field.name, expected, actual, pairing.agrees_at(index))
+
+
+def _has_wrong_number(pairing: Pairing, expected: list[str], actual: list[str]) -> bool:
+    numbers = zip(expected, actual, strict=False)
+    return not all(match_numbers(pairing.field, pairing.allow, *each).agrees for each in numbers)
 
 
 def _may_group_thousands(texts: list[str], expected: list[str], actual: list[str]) -> bool:

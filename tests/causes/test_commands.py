@@ -97,6 +97,9 @@ def test_a_chaotic_program_is_asked_about_nudged_inputs(diff):
 
 def test_constant_output_of_text(tmp_path):
     cases = {f"n{n}": {"args": [str(n)]} for n in (3, 10, 41)}
-    ports = {"old": {"run": "echo the number is {args}"}, "new": {"run": "echo the number is 3 #"}}
+    ports = {
+        "old": {"run": "echo the number is {args}"},
+        "new": {"run": "true {args}; echo the number is 3"},
+    }
     root = repository(tmp_path, {"reference": "old", "cases": cases}, ports, {})
     assert run_on_host(root).result("new", "n10")["diagnosis"] == ["constant-output"]
