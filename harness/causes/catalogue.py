@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from harness.causes.numbers import agree, last_place, wrong
+from harness.compare.comparison import STATUS
 from harness.compare.values import as_decimal
 from harness.model import Finding, Input, Pair
 from harness.reference import Mistake
@@ -19,6 +20,8 @@ ByInput = Mapping[Input, Sequence[Pair]]
 
 
 def from_the_catalogue(reference: Reference, pairs: Sequence[Pair]) -> list[Finding]:
+    if any(pair.where == STATUS for pair in pairs):
+        return []  # no solver explains a status, or has to cope with an input that is refused
     # Most mistakes are ruled out by the first failing input, so the smallest goes first.
     by_input: dict[Input, list[Pair]] = {}
     for pair in sorted(_answered(pairs), key=lambda pair: (pair.agrees, pair.input.size)):

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from harness.causes.numbers import MANY_DIGITS, SEVERAL, agree, digits_in, wrong
+from harness.compare.comparison import STATUS
 from harness.model import Finding, Pair
 
 
 def constant_output(pairs: Sequence[Pair]) -> list[Finding]:
     places: dict[str, list[Pair]] = {}
-    for pair in (pair for pair in pairs if pair.actual is not None):
+    for pair in pairs:
+        # Such a port also leaves values out, and answers what it must refuse.
+        if pair.actual is None or (pair.where, pair.actual) == (STATUS, "0"):
+            continue
         same_place = places.setdefault(pair.field.name if pair.cells else pair.where, [])
         same_place.append(pair)
         if pair.whole[1] != same_place[0].whole[1]:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.repository.support import repository, vectors
-from tests.support import conform, edit, run_on_host, write, x_suite
+from tests.support import conform, edit, run_on_host, toy_suite, write, x_suite
 
 EXPECTED = "expected/toy/expected.yaml"
 
@@ -103,3 +103,21 @@ def test_constant_output_of_text(tmp_path):
     }
     root = repository(tmp_path, {"reference": "old", "cases": cases}, ports, {})
     assert run_on_host(root).result("new", "n10")["diagnosis"] == ["constant-output"]
+
+
+@pytest.mark.parametrize(
+    ("program", "diagnosis"),
+    [("echo double 200", ["constant-output"]), ('echo double $(wc -c < "$1")', [])],
+)
+def test_a_port_that_also_answers_what_it_must_refuse(tmp_path, program, diagnosis):
+    root = toy_suite(tmp_path, port=program)
+    reference = """from harness.reference import Mistake
+def solve(data):
+    return {'double': {b'100': 200, b'20': 40, b'3': 6}[data.content.strip()]}
+MISTAKES = [Mistake('same', 'the same', 'fix it', solve)]
+"""
+    write(root, {"expected/toy/reference.py": reference, "data/toy/bad.txt": "x"})
+    edit(root / EXPECTED, "cases:", "cases:\n  bad: {data: bad.txt, fails: true}")
+    done = run_on_host(root)
+    assert done.result("port", "second")["diagnosis"] == diagnosis
+    assert "could not be asked" not in done.out
