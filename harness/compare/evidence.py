@@ -18,6 +18,10 @@ FIRST_WRONG = 100
 LEAST_RIGHT = 20
 MAX_RIGHT_COLUMNS = 5000
 MAX_NUMBERS_IN_A_LINE = 5000
+MAX_CHARACTERS = 200_000
+"""Of all the lines that are taken from one text."""
+MAX_WHOLE_COLUMN = 100_000
+"""A longer column is not kept beside its pairs."""
 _LAST_WORD = re.compile(r"([^\W\d]\w*)\W*$")
 
 Origin = Callable[[int], tuple[Input, Mapping[str, str]]]
@@ -42,6 +46,8 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
         for number, pairing in enumerate(pairings):
             if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
                 indices = _sample([pairing]) if shared is None else shared
+                if pairing.field.type == "words":
+                    indices = _fewer_if_long(pairing, indices)
                 for index in takewhile(len(pairing).__gt__, indices):
                     pairs += _pairs(stream, pairing, index, origin)
     return pairs
@@ -74,8 +80,14 @@ def _sample(pairings: Sequence[Pairing]) -> list[int]:
         wrong = max(wrong, len(matches.wrong))
     length = max(map(len, pairings))
     others = min(MAX_WRONG, (length - wrong) * len(chosen) // wrong) if wrong else 0
-    step = (length - wrong) // max(LEAST_RIGHT, others) + 1
+    step = max(0, length - wrong - 1) // max(LEAST_RIGHT, others) + 1
     return sorted(chosen.union(range(0, length, step) if wrong < length else ()))
+
+
+def _fewer_if_long(pairing: Pairing, indices: list[int]) -> list[int]:
+    """Each number of a line becomes a pair, so of long lines it takes fewer."""
+    characters = sum(len(pairing.expected.values[index] or "") for index in indices)
+    return sorted({*indices[:: characters // MAX_CHARACTERS + 1], *pairing.matches.wrong[:1]})
 
 
 def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterator[Pair]:
@@ -84,7 +96,9 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
     expected, actual = pairing.expected.values[index], pairing.actual.values[index]
     given, cells = origin(index)
     prefix = "" if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: "
-    where = place_of(stream, pairing, index)
+    where, whole = place_of(stream, pairing, index), (expected, actual)
+    is_kept = len(pairing.matches.wrong) and len(pairing) <= MAX_WHOLE_COLUMN and not cells
+    columns = (pairing.expected.column, pairing.actual.column) if is_kept else None
 
     def pair(
         name: str, wanted: str | None, found: str | None, agrees: bool, position: int = 0
@@ -96,11 +110,15 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
             wanted, found = numbers[0], numbers[1]
         else:
             own = replace(own, type="text")
-        return Pair(own, wanted, found, agrees, given, where, index, position, cells)
+        return Pair(
+            own, wanted, found, agrees, given, where, index, position, cells, whole, columns
+        )
 
     if field.type == "words" and expected is not None and actual is not None:
         (texts, wanted), (other_texts, found) = split_line(expected), split_line(actual)
-        if "spacing" in allow:
+        # In columns of a fixed width, a number of another length moves the blanks too.
+        is_padded = len(expected) == len(actual) and texts != other_texts
+        if "spacing" in allow or (is_padded and _has_wrong_number(pairing, wanted, found)):
             texts, other_texts = (list(map(without_spacing, each)) for each in (texts, other_texts))
         if texts == other_texts and not _may_group_thousands(texts, wanted, found):
             for position in _positions(wanted, found):
@@ -110,6 +128,11 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
                 )
             return
     yield pair(field.name, expected, actual, pairing.agrees_at(index))
+
+
+def _has_wrong_number(pairing: Pairing, expected: list[str], actual: list[str]) -> bool:
+    numbers = zip(expected, actual, strict=False)
+    return not all(match_numbers(pairing.field, pairing.allow, *each).agrees for each in numbers)
 
 
 def _may_group_thousands(texts: list[str], expected: list[str], actual: list[str]) -> bool:

@@ -10,7 +10,7 @@ from harness.compare.comparison import compare, stream_name
 from harness.compare.describing import differences
 from harness.compare.form import Form, form_of
 from harness.formats.outcomes import read_outcome
-from harness.judge.verdict import Failure, judge
+from harness.judge.verdict import Failure
 from harness.model import Answer, Difference, Finding, Leniency, Rules
 from harness.model.rules import ALLOWANCES
 from harness.support.text import printable
@@ -92,8 +92,7 @@ def _form(failure: Failure) -> Form:
 
 def _passes(failure: Failure, remedy: Leniency) -> bool:
     """A pass does not count if the remedy leaves nothing to compare."""
-    job, outcome = failure.job, failure.outcome()
-    result = judge(replace(job, case=job.case.with_leniency(remedy)), outcome).result
+    result = failure.under(remedy).result
     return not (result.status.failed or result.silent or result.refused)
 
 
@@ -107,7 +106,10 @@ def _how_to_forgive(remedy: Leniency, failures: Sequence[Failure], as_options: b
             for field in remedy.fields[:4]
         )
         more = ", …" if remedy.fields[4:] else ""
-        return f"write `{', '.join(keys)}{more}` under `{'outputs' if is_declared else 'fields'}`"
+        how = f"write `{', '.join(keys)}{more}` under `{'outputs' if is_declared else 'fields'}`"
+        if remedy.has_tolerance:
+            how += f", and {_how_to_forgive(replace(remedy, fields=()), failures, as_options)}"
+        return how
     if as_options:
         return f"`{shlex.join(remedy.as_options())}`"
     if remedy.has_tolerance:

@@ -9,7 +9,7 @@ from harness.compare.describing import differences
 from harness.compare.evidence import evidence
 from harness.formats.outcomes import read_outcome
 from harness.judge.metrics import metric_results, rounds_to_published, wrong_metrics
-from harness.model import ANY_REFUSAL, Answer, Job, Outcome, Pair, Result, Stage, Status
+from harness.model import ANY_REFUSAL, Answer, Job, Leniency, Outcome, Pair, Result, Stage, Status
 from harness.model.results import MAX_ROWS_KEPT, STALE, how_many_differ, least_digits, status_of
 from harness.support.text import decode, printable, tail
 
@@ -21,6 +21,9 @@ class Failure(NamedTuple):
 
     job: Job
     outcome: Callable[[], Outcome]
+
+    def under(self, leniency: Leniency) -> "Verdict":
+        return judge(replace(self.job, case=self.job.case.with_leniency(leniency)), self.outcome())
 
 
 class Verdict(NamedTuple):

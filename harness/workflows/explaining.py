@@ -6,7 +6,7 @@ from dataclasses import replace
 from harness.causes.diagnosis import diagnose
 from harness.judge.advice import explanation, form_findings
 from harness.judge.verdict import Failure, Verdict
-from harness.model import Finding, Job, Pair, Problem, Result, Status, Target
+from harness.model import Finding, Job, Leniency, Pair, Problem, Result, Status, Target
 from harness.sources.interface import Source
 
 Find = Callable[[Job, Sequence[Pair], Sequence[Failure]], list[Finding]]
@@ -44,7 +44,13 @@ def form_or_causes(
     is_stored: bool,
 ) -> list[Finding]:
     """`is_stored` says that the expected values are the suite's or its reference's."""
-    return form_findings(failures) or diagnose(job, evidence, source, is_stored)
+    of_form = form_findings(failures)
+    if any(finding.remedy for finding in of_form):
+        return of_form
+    if of_form:  # values differ too, and their cause is sought with the form set aside
+        any_form = Leniency(allow=("spacing", "spelling"))
+        evidence = [pair for failure in failures for pair in failure.under(any_form).evidence]
+    return of_form + diagnose(job, evidence, source, is_stored)
 
 
 def _has_wrong_values(verdict: Verdict) -> bool:

@@ -10,7 +10,7 @@ import pytest
 from harness.model import Input, Outcome
 from harness.runtime import rows as running
 from harness.suite.tables import splitting as reading
-from tests.repository.support import ROOT, ROOT_AWK, SQUARES, failing_lines, vectors
+from tests.repositories import ROOT, ROOT_AWK, SQUARES, failing_lines, vectors
 from tests.support import conform, edit, run, run_on_host, write
 
 WRONG_ON_TWO = "$1 == 9 || $1 == 16 { print 99; next }\n" + ROOT_AWK

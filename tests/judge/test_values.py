@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.repository.support import one_case
+from tests.repositories import one_case
 from tests.support import conform, run, run_on_host, write
 
 

@@ -12,7 +12,7 @@ from harness.runtime.session import Session
 from harness.suite.loader import load_suite
 from harness.suite.tables import splitting as reading
 from harness.support.errors import EngineError
-from tests.repository.support import vectors
+from tests.repositories import vectors
 from tests.support import DOUBLE, run_on_host, toy_suite
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from harness.suite.loader import load_suite
 from harness.workflows.fuzz.drawing import Drawer
-from tests.repository.support import ROOT, ROOT_AWK, awk, repository
+from tests.repositories import ROOT, ROOT_AWK, awk, repository
 from tests.support import conform, edit, run, run_on_host, write
 
 MEAN = '/[0-9]/ { sum += $1; n++ } END { printf "count %d\\nmean %.10f\\n", n, sum / n }'

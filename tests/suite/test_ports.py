@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.repository.support import ROOT, ROOT_AWK, SQUARES, awk, repository, vectors
+from tests.repositories import ROOT, ROOT_AWK, SQUARES, awk, repository, vectors
 from tests.support import add_port, conform, edit, git, run, run_on_host, start, wait_for, write
 
 PROBLEM = ROOT | {"cases": {"t": {"vectors": "tests/t.csv"}}}

@@ -4,7 +4,7 @@ import json
 import shlex
 from pathlib import PurePosixPath
 
-from tests.repository.support import repository
+from tests.repositories import repository
 from tests.support import conform, run
 
 HOST = ("--runtime", "host")

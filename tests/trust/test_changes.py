@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.repository.support import one_case, repository
+from tests.repositories import one_case, repository
 from tests.support import conform, edit, git, run_on_host, write
 
 CASE = {"args": [], "metrics": {"x": 1}}

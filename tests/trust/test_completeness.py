@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness.runtime.docker import engine as engine_module
-from tests.repository.support import repository, vectors
+from tests.repositories import repository, vectors
 from tests.support import (
     DOCKERFILE,
     DOUBLE,

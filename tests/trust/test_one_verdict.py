@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from harness.compare.comparison import compare
 from harness.model import STDOUT, Answer, Rules
-from tests.repository.support import repository
+from tests.repositories import repository
 from tests.trust.support import does, everywhere, pair, printing, verdicts
 
 # Each function builds a suite of two programs that agree or, if asked, differ in one place.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.repository.support import repository
+from tests.repositories import repository
 from tests.support import edit, run, run_on_host
 from tests.trust.support import (
     diff,

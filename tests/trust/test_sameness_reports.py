@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from tests.repository.support import repository
+from tests.repositories import repository
 from tests.support import conform, run_on_host
 from tests.trust.support import diff, does, fuzz, pair, printing
 from tests.trust.test_sameness import accounts

@@ -78,9 +78,9 @@ def test_the_starter_keeps_the_digits_of_small_values(starter):
 
 @pytest.mark.parametrize(
     ("expected", "printed", "advice"),
-    [("0.0", "5.6e-17", "set `absolute`"), ("2", "2.0000000000000004", "write `x: 2.0`")],
+    [("0.0", "5.6e-17", "absolute: 1e-15"), ("2", "2.0000000000000004", "x: number")],
 )
-def test_rounding_noise_on_an_exact_value_gets_its_mend(tmp_path, expected, printed, advice):
+def test_rounding_noise_on_an_exact_value_gets_its_fix(tmp_path, expected, printed, advice):
     root = x_suite(tmp_path, f"{{x: {expected}}}", noisy=f"x {printed}", wrong="x 0.5")
     assert advice in run_on_host(root, "noisy").out
     assert advice not in run_on_host(root, "wrong").out

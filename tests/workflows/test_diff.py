@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.repository.support import ROOT, ROOT_AWK, SQUARES, awk, repository
+from tests.repositories import ROOT, ROOT_AWK, SQUARES, awk, repository
 from tests.support import DOUBLE, add_port, conform, on_second_case, run_on_host, write
 
 TRACE = 'BEGIN { x = 1; for (i = 1; i <= 30; i++) { x = x * FACTOR; printf "loss %.8f\\n", x } }'
@@ -148,7 +148,7 @@ def test_the_tolerance_may_be_set(diff):
 
 
 def test_rounding_noise_is_told_the_tolerance_that_would_hold(diff):
-    assert "1e-15 would hold" in diff("x 0.3", "x 0.30000000000000004", "--relative", "0").out
+    assert "--relative 1e-15" in diff("x 0.3", "x 0.30000000000000004", "--relative", "0").out
 
 
 def test_output_that_changes_from_run_to_run_is_named_and_can_be_left_out(diff):

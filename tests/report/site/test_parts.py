@@ -12,7 +12,7 @@ from harness.report.site.pictures import draw
 from harness.report.site.prose import article, prose
 from harness.report.site.times import duration, rankings
 from harness.suite.loader import load_suite
-from tests.repository.support import repository
+from tests.repositories import repository
 
 
 def test_slugs_are_safe_and_distinct():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from harness.model.spec import TableSpec
 from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.support.errors import DataError
-from tests.repository.support import repository
+from tests.repositories import repository
 from tests.support import conform
 
 NUMBER = {"type": "number", "min": "-1e9", "max": "1e9", "decimals": 15}

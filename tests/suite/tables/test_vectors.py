@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.repository.support import ROOT, vectors
+from tests.repositories import ROOT, vectors
 from tests.support import run_on_host
 
 TEXT = {"inputs": {"s": "text"}, "outputs": {"same": "text"}}
