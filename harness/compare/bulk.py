@@ -69,7 +69,6 @@ def _match_numbers(
         .when(alike).then(True)
         .when(is_equal).then(not is_respelt or "spelling" in allow or not is_strict(field))
         .when(~(gap.is_finite() & allowed.is_finite()).fill_null(False)).then(None)
-        .when((gap == 0) & bool(field.modulo)).then(None)
         .when(gap + doubt < allowed).then(True)
         .when(gap - doubt > allowed).then(False)
     )  # fmt: skip
@@ -136,15 +135,19 @@ def _allowed(field: Field) -> pl.Expr:
 
 def _equal_in_value(pairs: pl.DataFrame) -> pl.Expr:
     """Two spellings of one finite double are the same number if they have the same digits."""
-    same_double = (pairs["e"] == pairs["a"]) & pairs["e"].is_finite() & ~pairs["alike"]
-    at = same_double.fill_null(False).arg_true()
+    e, a = _DOUBLES
+    lengths = [pl.col(side).str.len_bytes() for side in ("expected", "actual")]
+    # A double of ordinary size tells any two numbers of fifteen digits apart.
+    is_short = (pl.max_horizontal(lengths) <= 15) & (e.abs() > 1e-300)
+    same_double = ((e == a) & e.is_finite() & ~pl.col("alike")).fill_null(False)
+    equal, doubtful = pairs.select(equal=same_double & is_short, doubtful=same_double & ~is_short)
+    at = doubtful.arg_true()
     wanted, given = (
         pairs[side].gather(at).str.replace_all(r"[eEdD].*|[-+.]", "").str.strip_chars("0")
         for side in ("expected", "actual")
     )
     is_underflow = (pairs["e"].gather(at) == 0) & (wanted != "")
-    equal = at.filter((wanted == given) & ~is_underflow)
-    return pl.lit(pl.repeat(False, len(pairs), eager=True).scatter(equal, True))
+    return pl.lit(equal.scatter(at.filter((wanted == given) & ~is_underflow), True))
 
 
 def _with_close_calls(

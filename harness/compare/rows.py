@@ -5,7 +5,7 @@ from dataclasses import replace
 from harness.compare.comparison import DECLARED, Comparison
 from harness.compare.pairing import Pairing
 from harness.model import Case
-from harness.model.rows import place, rows_of
+from harness.model.rows import rows_of
 from harness.support.frames import pl
 
 
@@ -29,7 +29,7 @@ def with_row_places(comparison: Comparison, batch: Case) -> Comparison:
 
     def placed(pairing: Pairing) -> Pairing:
         def where(index: int, _: int) -> str:
-            return f"{pairing.field.name} of {place(batch, rows, index)}"
+            return f"{pairing.field.name} of {rows.place(index)}"
 
         column = replace(pairing.actual.column, place=where)
         return replace(pairing, actual=replace(pairing.actual, column=column))

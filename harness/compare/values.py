@@ -6,6 +6,7 @@ bulk.py gives the same verdicts for long columns, and comes here for every close
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from harness.model import Field
@@ -79,7 +80,7 @@ def match_numbers(field: Field, allow: Set[str], expected: str, actual: str) -> 
     wanted, given = as_decimal(expected), as_decimal(actual)
     if wanted is None or given is None:
         return Match(expected == actual)
-    if not field.error(wanted, given):
+    if _are_equal(Decimal(wanted), Decimal(given)):
         if field.type != "words" or expected == actual:
             return Match(True, MAX_DIGITS)
         if "spelling" in allow:
@@ -90,8 +91,12 @@ def match_numbers(field: Field, allow: Set[str], expected: str, actual: str) -> 
 
 
 def is_strict(field: Field) -> bool:
-    """Whether nobody has given the field a tolerance."""
-    return field.tolerance == NOISE
+    """Whether nobody has given the field a tolerance or a modulo."""
+    return field.tolerance == NOISE and not field.modulo
+
+
+def _are_equal(one: Decimal, other: Decimal) -> bool:
+    return one == other or (one.is_nan() and other.is_nan())
 
 
 def as_decimal(text: str) -> str | None:

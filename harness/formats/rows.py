@@ -7,7 +7,7 @@ from functools import cache, partial
 from harness.model import Answer, Column, Field, Job, Outcome, UnreadableError
 from harness.model.numbers import TRUTH_VALUES
 from harness.model.outcome import REFUSAL as REFUSAL_LINE
-from harness.model.rows import answered_rows, is_extreme, place, refused_rows, refusing, rows_of
+from harness.model.rows import answered_rows, is_extreme, refused_rows, refusing, rows_of
 from harness.support.frames import pl
 from harness.support.text import clip, decode
 
@@ -38,7 +38,7 @@ def _first_fault(job: Job, outcome: Outcome, answer: Answer, lines: pl.Series) -
         what = "gave up"
     else:
         what = f"printed {clip(lines[index], 80)!r}, and {why_unreadable(job, lines[index])},"
-    return (f"it {what} on {place(job.case, rows_of(job.case), index)}",)
+    return (f"it {what} on {rows_of(job.case).place(index)}",)
 
 
 def printed_lines(outcome: Outcome) -> pl.Series:

@@ -22,7 +22,8 @@ from harness.model import (
     VectorResults,
 )
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of, summed
-from harness.model.rows import LINE, REFUSAL, inputs_of, outputs_of, refused_rows, rows_of
+from harness.model.row_inputs import Rows
+from harness.model.rows import REFUSAL, outputs_of, refused_rows, rows_of
 from harness.support.frames import pl
 from harness.support.text import (
     clip,
@@ -48,7 +49,7 @@ class Batch:
     comparison: Comparison
 
     def completed(self, result: Result, most_differences: int) -> Result:
-        outcome, lines, agree, excused = self.outcome, self.rows[LINE], self.agree, self.excused
+        outcome, lines, agree, excused = self.outcome, self.rows.lines, self.agree, self.excused
         failing = ((agree == excused) & self.ran).arg_true()
         rows = [self.row(index) for index in failing[: max(most_differences, MAX_ROWS_KEPT)]]
         counted = self.digits.filter(~excused).drop_nulls()
@@ -89,16 +90,19 @@ class Batch:
         )
 
     @cached_property
-    def rows(self) -> pl.DataFrame:
+    def rows(self) -> Rows:
         return rows_of(self.job.case)
 
     @cached_property
     def ran(self) -> pl.Series:
-        return pl.int_range(len(self.rows), eager=True) < len(self.rows) - self.outcome.rows_not_run
+        return (
+            pl.int_range(len(self.rows.lines), eager=True)
+            < len(self.rows.lines) - self.outcome.rows_not_run
+        )
 
     @cached_property
     def excused(self) -> pl.Series:
-        return _among(self.rows[LINE], list(self.job.known_rows)) & self.ran
+        return _among(self.rows.lines, list(self.job.known_rows)) & self.ran
 
     @cached_property
     def agree(self) -> pl.Series:
@@ -114,18 +118,18 @@ class Batch:
         return printed_lines(self.outcome)
 
     def origin(self, index: int) -> tuple[Input, Mapping[str, str]]:
-        cells, whole = inputs_of(self.rows, index), self.job.case.input
+        cells, whole = self.rows.inputs(index), self.job.case.input
         line = "\t".join(cells.values()).encode() + b"\n"
         return Input.of(whole.path, whole.name, line, rows=1), cells
 
     def row(self, index: int) -> RowResult:
-        inputs = inputs_of(self.rows, index)
+        inputs = self.rows.inputs(index)
         wanted, given = outputs_of(self.expected, index), outputs_of(self.actual, index)
         status, message = self._why_it_fails(index, wanted, given)
         separator = self.job.target.spec.separator
         if separator and len(inputs) > 1 and any(separator in cell for cell in inputs.values()):
             message += f"; a cell holds {separator!r}, which is the port's separator"
-        line, digits = self.rows[LINE][index], least_digits([self.digits[index]])
+        line, digits = self.rows.lines[index], least_digits([self.digits[index]])
         return RowResult(line, inputs, wanted, given, status, printable(message), digits)
 
     def _why_it_fails(

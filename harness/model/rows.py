@@ -1,24 +1,23 @@
 """Batches of rows of vectors, held in columns so that millions can be handled.
 
-A batch's frame has each row's `LINE` in its file, and a column of text for each input. Its answer
-has a column for each output, in which a refused row holds `REFUSAL`. Importing this is slow.
+A batch's input has a line for each row, with tabs between the cells. Its answer has a column for
+each output, in which a refused row holds `REFUSAL`. Importing this is slow.
 """
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from harness.model.answers import Answer
 from harness.model.columns import Column, as_series
 from harness.model.inputs import Input
-from harness.model.results import row_place
+from harness.model.row_inputs import LINE, Rows
 from harness.model.suite import Case, Problem
 from harness.support.errors import SuiteError
-from harness.support.files import spool
 from harness.support.frames import pl
 
-# No declared name has a space in it.
-LINE, REFUSED = "the line", "is refused"
+REFUSED = "is refused"
 REFUSAL = "(refused)\n"
 """No cell can hold this, since a row is one line."""
 MAX_ROWS = 50_000_000
@@ -31,13 +30,11 @@ def column(output: str) -> str:
 
 def make_batch(case: Case, problem: Problem, table: pl.DataFrame) -> Case:
     """Returns the part of a case that has these rows, with any outputs that the table holds."""
-    rows = table.select(LINE, *problem.inputs)
-    lines, saved = io.BytesIO(), io.BytesIO()
-    rows.drop(LINE).write_csv(lines, include_header=False, separator="\t", quote_style="never")
-    rows.write_ipc(saved)
-    read = spool(saved.getvalue())
-    given = Input.of(case.input.path, "case.tsv", lines.getvalue(), len(rows))
-    batch = replace(case, input=given, answer=None, batches=None, rows=lambda: pl.read_ipc(read()))
+    names, text = list(problem.inputs), io.BytesIO()
+    table.select(names).write_csv(text, include_header=False, separator="\t", quote_style="never")
+    given = Input.of(case.input.path, "case.tsv", text.getvalue(), len(table))
+    rows = partial(Rows, given, names, table[LINE])
+    batch = replace(case, input=given, answer=None, batches=None, rows=rows)
     columns = tuple(
         Column(field, refusing(table[column(name)], table[REFUSED]))
         for name, field in problem.outputs.items()
@@ -63,7 +60,7 @@ def answered(problem: Problem, batch: Case, answers: Sequence[Mapping[str, objec
     return batch.expecting(Answer(columns=tuple(columns)))
 
 
-def rows_of(batch: Case) -> pl.DataFrame:
+def rows_of(batch: Case) -> Rows:
     assert batch.rows
     return batch.rows()
 
@@ -86,9 +83,7 @@ def with_missing_columns(batch: Case, stored: Answer, computed: Answer) -> Answe
     """Returns the columns that a table stores, and a reference's for the outputs that it lacks."""
     refused = refused_rows(stored if stored.column(computed.columns[0].name) else computed)
     for index in (refused_rows(computed) & ~refused).arg_true()[:1]:
-        message = (
-            f"the reference refuses {place(batch, rows_of(batch), index)}, which has an answer"
-        )
+        message = f"the reference refuses {rows_of(batch).place(index)}, which has an answer"
         raise SuiteError(message, "Fix one of them.")
     chosen = (stored.column(each.name) or each for each in computed.columns)
     columns = (replace(each, values=refusing(as_series(each.values), refused)) for each in chosen)
@@ -100,7 +95,7 @@ def cells_by_line(batch: Case, names: Sequence[str]) -> Iterator[tuple[int, list
     answer = batch.expected
     assert answer
     columns = [each.values for each in answer.columns if each.name in names]
-    for line, *cells in zip(rows_of(batch)[LINE], *columns, strict=True):
+    for line, *cells in zip(rows_of(batch).lines, *columns, strict=True):
         yield line, None if cells[0] == REFUSAL else cells
 
 
@@ -108,17 +103,6 @@ def outputs_of(answer: Answer, index: int) -> dict[str, str]:
     """Returns the values of one row. A row that is refused has none."""
     values = {each.name: each.values[index] for each in answer.columns}
     return {name: value for name, value in values.items() if value not in (None, REFUSAL)}
-
-
-def inputs_of(rows: pl.DataFrame, index: int) -> dict[str, str]:
-    cells = rows.row(index, named=True)
-    del cells[LINE]
-    return cells
-
-
-def place(batch: Case, rows: pl.DataFrame, index: int) -> str:
-    """Returns a row's file and line, followed by its inputs."""
-    return row_place(batch.input.path.name, rows[LINE][index], inputs_of(rows, index).values())
 
 
 def is_extreme(texts: pl.Series, doubles: pl.Series) -> pl.Series:

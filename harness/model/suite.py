@@ -16,7 +16,7 @@ from harness.model.target import Program, Target
 from harness.support.errors import SuiteError
 
 if TYPE_CHECKING:
-    from polars import DataFrame
+    from harness.model.row_inputs import Rows
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -39,8 +39,8 @@ class Case:
     """Where standard output, and the files that a program writes, are recorded."""
     batches: Callable[[], Sequence["Case"]] | None = None
     """For a table of vectors: reads it, once, into cases that each hold some of its rows."""
-    rows: Callable[[], "DataFrame"] | None = None
-    """For such a batch: see model/rows.py."""
+    rows: Callable[[], "Rows"] | None = None
+    """For such a batch: gives the inputs of its rows."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
     drawn_from: "Case | None" = None

@@ -94,7 +94,7 @@ class Reference:
                         continue
                 solutions[index] = solution
         if len(solutions) < case.input.rows:
-            case = make_batch(case, self.problem, rows_of(case)[list(solutions)])
+            case = make_batch(case, self.problem, rows_of(case).table()[list(solutions)])
         return answered(self.problem, case, list(solutions.values()))
 
     def as_answer(self, solution: Solution, like: Sequence[Column] = ()) -> Answer:

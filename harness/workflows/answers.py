@@ -156,13 +156,13 @@ def filled(part: Case, answered: Case) -> Case:
 
 def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
     """Each entry must name a row, and together they may not name all that have an answer."""
-    from harness.model.rows import LINE, refused_rows, rows_of  # polars is slow to import
+    from harness.model.rows import refused_rows, rows_of  # polars is slow to import
     from harness.support.frames import pl
 
     unmatched = set(job.known_rows)
     answers = answers_left = rows_left = 0
     for part in parts:
-        lines, stored = rows_of(part)[LINE], part.expected
+        lines, stored = rows_of(part).lines, part.expected
         spans = {
             span: range(*lines.search_sorted(pl.Series([span.start, span.stop])))
             for span in job.known_rows

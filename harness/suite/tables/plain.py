@@ -27,7 +27,7 @@ def stored_plain_table(content: bytes, table: TableSpec) -> bytes:
 
 def plain_table(content: bytes, table: TableSpec) -> bytes:
     # These import polars, which is slow, and which a stored table does not need.
-    from harness.model.rows import LINE
+    from harness.model.row_inputs import LINE
     from harness.suite.tables.cells import Cells
     from harness.suite.tables.layout import Declared
     from harness.suite.tables.reader import Table

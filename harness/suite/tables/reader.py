@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from harness.model.rows import LINE, REFUSED
+from harness.model.row_inputs import LINE
+from harness.model.rows import REFUSED
 from harness.suite.tables.cells import Cells, DecimalMarks, read_words
 from harness.suite.tables.layout import Declared, cell, find_layout
 from harness.suite.tables.rows import Widths, data_rows, refuse

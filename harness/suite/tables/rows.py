@@ -2,7 +2,7 @@
 
 import re
 
-from harness.model.rows import LINE
+from harness.model.row_inputs import LINE
 from harness.suite.tables.cells import could_be, is_free_text
 from harness.suite.tables.layout import RULE, Layout, cell, has_cells_past
 from harness.suite.tables.splitting import CELLS, COMMENT, TEXT, bare_cells

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import IO
 
-from harness.model.rows import LINE
+from harness.model.row_inputs import LINE
 from harness.support.errors import DataError
 from harness.support.frames import pl
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from harness.model import Case, Problem
-from harness.model.rows import LINE, MAX_ROWS, REFUSED, column, make_batch
+from harness.model.row_inputs import LINE
+from harness.model.rows import MAX_ROWS, REFUSED, column, make_batch
 from harness.model.spec import ColumnSpec
 from harness.suite.tables.cells import Cells
 from harness.suite.tables.layout import Declared, Layout

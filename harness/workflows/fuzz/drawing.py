@@ -95,7 +95,7 @@ class Drawer:
 
         found: list[tuple[str, ...]] = []
         for first in (case.parts[0] for case in self.problem.cases.values() if case.batches):
-            rows, stored = rows_of(first).drop(LINE), first.expected
+            rows, stored = rows_of(first).table().drop(LINE), first.expected
             valid = rows.filter(~refused_rows(stored)) if stored else rows
             found += valid.gather_every(len(valid) // 1000 + 1).iter_rows()
         return found

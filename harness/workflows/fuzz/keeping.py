@@ -58,10 +58,10 @@ def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
     """A row is saved as a table, which holds its answer too."""
     if not case.rows:
         return case.input.read()
-    from harness.model.rows import inputs_of, outputs_of, rows_of  # polars is slow to import
+    from harness.model.rows import outputs_of, rows_of  # polars is slow to import
     from harness.suite.tables.recording import quoted
 
-    cells = inputs_of(rows_of(case), 0)
+    cells = rows_of(case).inputs(0)
     if with_answer and (answer := case.expected):
         refusal = dict.fromkeys(problem.outputs, "") | {
             next(iter(problem.outputs)): problem.refusal

@@ -4,7 +4,8 @@ import csv
 import io
 
 from harness.model import Case, Field, Input, Problem, Rules, Tolerance
-from harness.model.rows import LINE, rows_of
+from harness.model.row_inputs import LINE
+from harness.model.rows import rows_of
 from harness.model.spec import TableSpec
 from harness.suite.tables.plain import plain_table
 from harness.suite.tables.vectors import read_vectors
@@ -41,5 +42,9 @@ def as_table(text, columns):
 def as_vectors(path, text, columns):
     """The cells of each row by its line, and how many lines were skipped."""
     batches = read_vectors(*problem_and_case(path, text, columns))
-    rows = (row for batch in batches for row in rows_of(batch).select(LINE, *columns).iter_rows())
+    rows = (
+        row
+        for batch in batches
+        for row in rows_of(batch).table().select(LINE, *columns).iter_rows()
+    )
     return {line: cells for line, *cells in rows}, batches[0].skipped_lines

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.model.rows import LINE, REFUSAL, rows_of
+from harness.model.rows import REFUSAL, rows_of
 from harness.suite.tables.recording import add_outputs
 from harness.suite.tables.vectors import read_vectors
 from tests.suite.tables.support import problem_and_case
@@ -21,7 +21,7 @@ from tests.suite.tables.support import problem_and_case
 )
 def test_a_column_is_added_that_reads_back_the_same(tmp_path, before, after):
     problem, case = problem_and_case(tmp_path / "t.csv", before, {"x": "number"}, {"y": "number"})
-    first, second = rows_of(read_vectors(problem, case)[0])[LINE]
+    first, second = rows_of(read_vectors(problem, case)[0]).lines
     add_outputs(problem, case, ["y"], [(first, ["1.234"]), (second, None)])
     assert case.input.path.read_bytes() == after
     assert list(read_vectors(problem, case)[0].expected.column("y").values) == ["1.234", REFUSAL]
