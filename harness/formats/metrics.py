@@ -41,7 +41,7 @@ def read(content: bytes, expected: Sequence[Column]) -> Answer:
             try:
                 columns.append(_column(column.field, texts[0], column.is_list))
             except UnreadableError as error:
-                faults.append(f"'{clip(f'{name} {texts[0]}'.strip(), 60)}' {error}")
+                faults.append(str(error))
     if faults and not content.strip():
         faults = [SILENT]
     return Answer(columns=tuple(columns), faults=tuple(faults), log="\n".join(log))
@@ -110,8 +110,15 @@ def _lines(
 
 
 def _column(field: Field, printed: str, is_list: bool) -> Column:
-    words = printed.split() if is_list else [printed]
-    return Column(field, [field.read(word) for word in words], is_list=is_list)
+    values = []
+    for number, word in enumerate(printed.split() if is_list else [printed], 1):
+        try:
+            values.append(field.read(word))
+        except UnreadableError as error:
+            shown = clip(word if is_list else f"{field.name} {word}".strip(), 60)
+            place = f", value {number:,} of {field.name}," if is_list else ""
+            raise UnreadableError(f"'{shown}'{place} {error}") from None
+    return Column(field, values, is_list=is_list)
 
 
 def _why_missing(name: str, log: list[str]) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from harness.model import Answer, Column, Field, Job, Outcome, UnreadableError
+from harness.model import Answer, Column, Field, Job, Outcome, Problem, UnreadableError
 from harness.model.numbers import TRUTH_VALUES
-from harness.model.outcome import REFUSAL as REFUSAL_LINE
 from harness.model.rows import answered_rows, is_extreme, refused_rows, refusing, rows_of
 from harness.support.frames import pl
 from harness.support.text import clip, decode
@@ -16,7 +15,7 @@ def read(job: Job, outcome: Outcome, expected: Answer | None) -> Answer:
     """A row that the program gave no line for, and a cell that is not of its type, hold None."""
     fields = list(job.problem.outputs.values())
     lines = printed_lines(outcome)
-    refused = _refusals(lines, job.problem.refusal)
+    refused = _refusals(lines, job.problem)
     if expected and fields[0].type == "text":
         refused &= refused_rows(expected)  # elsewhere, the line may be the very text expected
     cells = _split(lines, fields, job.target.spec.separator)
@@ -65,14 +64,14 @@ def why_unreadable(job: Job, line: str) -> str | None:
     return None
 
 
-def is_refusal(line: str, word: str) -> bool:
-    return bool(_refusals(pl.Series([line]), word)[0])
+def is_refusal(line: str, problem: Problem) -> bool:
+    return bool(_refusals(pl.Series([line]), problem)[0])
 
 
-def _refusals(lines: pl.Series, word: str) -> pl.Series:
-    refused = lines.str.contains(REFUSAL_LINE)
-    if word not in ("", "error"):
-        refused |= lines.str.strip_chars() == word
+def _refusals(lines: pl.Series, problem: Problem) -> pl.Series:
+    refused = lines.str.contains(problem.refusal_line)
+    if problem.refusal not in ("", "error"):
+        refused |= lines.str.strip_chars() == problem.refusal
     return refused.fill_null(False)
 
 

@@ -60,6 +60,7 @@ class Batch:
             rows=tuple(rows[:MAX_ROWS_KEPT]),
             file=printable(self.job.case.input.path.name),
             known=int((excused & ~agree).sum()),
+            skipped=self.job.case.input.skipped_lines,
             unjudged=outcome.rows_not_run,
             worst=None if worst is None or agree[failing[worst]] else self.row(failing[worst]),
             lines=_spans(lines.filter(~agree & self.ran)),
@@ -147,7 +148,7 @@ class Batch:
                 f"it must be refused, but the program printed {shown_value(printed)}",
             )
         may_be_refused = not given or self.actual.columns[0].field.type == "text"
-        if may_be_refused and is_refusal(line, self.job.problem.refusal):
+        if may_be_refused and is_refusal(line, self.job.problem):
             answer = ", ".join(map(shown_value, wanted.values()))
             return Status.MISMATCH, f"the program refused it ({printed}), expected {answer}"
         if len(given) < len(self.actual.columns):
@@ -207,6 +208,7 @@ def combined(job: Job, batches: Sequence[Result], most_differences: int) -> Resu
         rows=tuple(row for part in parts for row in part.rows)[:MAX_ROWS_KEPT],
         file=parts[0].file,
         known=sum(part.known for part in parts),
+        skipped=sum(part.skipped for part in parts),
         unjudged=sum(part.unjudged for part in parts),
         worst=min(worst, key=lambda row: row.digits or 0, default=None),
         lines=lines if lines is None or lines.count(",") < MAX_SPANS else None,

@@ -23,6 +23,8 @@ class Input:
     """What a folder holds."""
     rows: int = 0
     """If not 0, each line is a test of its own."""
+    skipped_lines: int = 0
+    """For a table, or its first batch: how many comments and empty rows lie below the header."""
 
     @classmethod
     def of(cls, path: Path, name: str, content: bytes, rows: int = 0) -> Self:

@@ -12,8 +12,6 @@ from harness.support.files import SPOOL_BYTES, spool
 from harness.support.text import decode
 
 OUTPUT_LIMIT = 2**20
-REFUSAL = r"(?i)^\s*error(:|\s|$)"
-"""A line that refuses its row."""
 
 
 class Stage(StrEnum):

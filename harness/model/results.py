@@ -73,6 +73,8 @@ class VectorResults:
     file: str = ""
     known: int = 0
     """Rows that fail as `known_failures` says. They are not among the failed."""
+    skipped: int = 0
+    """Lines below the header that are comments or empty, and so no rows."""
     unjudged: int = 0
     """Of the failed, those that were not run because too many others had crashed or hung."""
     worst: RowResult | None = None

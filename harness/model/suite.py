@@ -45,8 +45,6 @@ class Case:
     """For a table of vectors that has no header."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
-    skipped_lines: int = 0
-    """For its first batch: how many comments and empty rows lie below the header."""
 
     @property
     def expected(self) -> Answer | None:
@@ -107,6 +105,14 @@ class Problem:
 
     def output(self, name: str) -> Field:
         return self.outputs.get(name) or Field(name, None, self.tolerance)
+
+    @property
+    def refusal_line(self) -> str:
+        """The pattern of a line with which a program refuses its row."""
+        # A text may well start with that word, as `error in line 3` does.
+        starts_with_text = next(iter(self.outputs.values())).type == "text"
+        after = r"(:|\s*$)" if starts_with_text else r"(:|\s|$)"
+        return rf"(?im)^[ \t]*error{after}"
 
     @property
     def unexpected_outputs(self) -> list[str]:

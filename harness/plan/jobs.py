@@ -127,3 +127,11 @@ def shard(plan: Plan, index: int, total: int) -> Plan:
     part = jobs[len(jobs) * (index - 1) // total : len(jobs) * index // total]
     whole = digest([job.key for job in jobs])[:16]
     return replace(plan, jobs=part, shard=Shard(whole, total, index))
+
+
+def skipped_lines(jobs: Iterable[Job]) -> list[str]:
+    """Says what was no row in the tables of these jobs, once those have been read."""
+    inputs = (case.parts[0].input for case in dict.fromkeys(job.case for job in jobs))
+    skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
+    each = (f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items())
+    return [f"comments and empty rows: {listing(each, 6)}"] if skipped else []

@@ -116,6 +116,9 @@ class Conformance(Progress):
         """Skips and xfails are green to pytest, but not always to `conform run`."""
         if self._checker and (self.plan.broken or not session.exitstatus):
             results = self._checker.gather(self.plan, self._results.values())
+            self._notices += [
+                f"Left out: {each}." for each in results.left_out[len(self.plan.left_out) :]
+            ]
             self._notices += results.objections()
             session.exitstatus = results.exit()
 

@@ -32,6 +32,7 @@ from harness.support.text import (
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
 SHOWN_ROWS = 5
+SPANS_IN_A_KEY = 40
 SHOWN_DIFFERENCES = 3
 _ROUGH, _WIDE = Context(prec=6, traps=[]), Context(prec=60, traps=[])
 
@@ -102,11 +103,20 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
     if result.repeat:
         lines.append(Detail(f"repeat: {result.repeat}"))
     if result.waiver:
-        lines.append(Detail(f"to excuse them, put under known_failures:  {result.waiver}: WHY"))
+        lines.append(Detail("to excuse them, put under known_failures:"))
+        lines += [Detail(f"  {key}: WHY") for key in waiver_keys(result.waiver)]
     if failure.cases:
         also = f"likewise on {count(len(failure.cases), 'other case')}: {listing(failure.cases, 6)}"
         lines.append(Detail(also, "aside"))
     return lines
+
+
+def waiver_keys(waiver: str) -> list[str]:
+    """Splits the key for many rows into several, as YAML takes none over 1,024 characters."""
+    title, _, lines = waiver.rpartition(":")
+    spans = lines.split(",")
+    starts = range(0, len(spans), SPANS_IN_A_KEY)
+    return [f"{title}:{','.join(spans[at : at + SPANS_IN_A_KEY])}" for at in starts]
 
 
 def as_text(failure: Failure) -> str:

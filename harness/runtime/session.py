@@ -12,7 +12,7 @@ from harness.model.fetching import fetch_command
 from harness.runtime.builds import Builds, fill
 from harness.runtime.collection import Baseline, collect
 from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
-from harness.runtime.rows import run_rows
+from harness.runtime.rows import RowRunner
 from harness.support.cache import Blob, Cache
 from harness.support.files import pack
 from harness.support.text import decode, tail
@@ -78,12 +78,9 @@ class Session:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
                 return Outcome(stdout=b"\n" * given.rows, rows_not_run=given.rows)
-            outcome = run_rows(
-                given,
-                self.target.spec.separator,
-                partial(self._run, problem),
-                self._options.max_faults,
-            )
+            run, refusal_line = partial(self._run, problem), job.problem.refusal_line
+            rows = RowRunner(run, refusal_line, self._options.max_faults)
+            outcome = rows.outcome(given, self.target.spec.separator)
             if outcome.rows_not_run:
                 self._builds.given_up.add(job.key)
             return outcome

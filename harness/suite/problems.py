@@ -26,7 +26,7 @@ from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
 from harness.suite.recorded import read_recorded
 from harness.suite.rules import case_rules, problem_rules
-from harness.suite.tables.plain import plain_table, stored_plain_table
+from harness.suite.tables.plain import PlainTable, read_plain, read_plain_cached
 from harness.suite.tree import Tree
 from harness.support.errors import DataError
 from harness.support.files import display_path
@@ -118,7 +118,7 @@ class _CaseLoader:
         # Cases may share a file.
         # Only the suite's own tables are stored, since a file given with --data may be private.
         self._read = cache(
-            partial(read_input, table=problem.table, ignored=ignored, plain=stored_plain_table)
+            partial(read_input, table=problem.table, ignored=ignored, plain=read_plain_cached)
         )
         self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
@@ -270,7 +270,7 @@ def read_input(
     path: Path,
     table: TableSpec | None,
     ignored: frozenset[Path] = frozenset(),
-    plain: Callable[[bytes, TableSpec], bytes] = plain_table,
+    plain: Callable[[bytes, TableSpec], PlainTable] = read_plain,
 ) -> Input:
     """Data as ports receive it: in the plain form, where the problem declares a table."""
     if path.is_dir():
@@ -283,7 +283,8 @@ def read_input(
         if len(content) > MAX_DATA_BYTES:
             raise DataError(f"it is over {size(MAX_DATA_BYTES)}", "Use a smaller file.")
         if table:
-            return Input.of(path, "case.csv", plain(content, table))
+            rows, skipped = plain(content, table)
+            return replace(Input.of(path, "case.csv", rows), skipped_lines=skipped)
     return Input.of(path, f"case{path.suffix}", content)
 
 

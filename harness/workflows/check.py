@@ -27,7 +27,7 @@ from harness.model import (
     in_order,
 )
 from harness.model.fingerprints import fingerprint
-from harness.plan.jobs import Plan
+from harness.plan.jobs import Plan, skipped_lines
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.sources.interface import Source
@@ -81,6 +81,8 @@ class Checker:
     def gather(self, plan: Plan, results: Iterable[Result]) -> Results:
         ordered = in_order(results)
         ports = [self.suite.ports[name] for name in dict.fromkeys(r.port for r in ordered)]
+        keys = {result.key for result in ordered}
+        judged = (job for job in plan.jobs if job.key in keys)
         versions = {port: printable(self.runner.version(port)) for port in ports}
         return Results(
             suite=fingerprint(self.suite),
@@ -90,7 +92,7 @@ class Checker:
                 p.name for p in ports if p.name in plan.named or not self.runner.may_skip(p)
             ),
             broken={printable(name): error.with_hint for name, error in plan.broken.items()},
-            left_out=plan.left_out,
+            left_out=(*plan.left_out, *skipped_lines(judged)),
             ports={p.name: PortInfo(p.title, versions[p], p.fingerprint) for p in ports},
             results=ordered,
         )

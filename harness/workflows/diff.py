@@ -18,7 +18,7 @@ from harness.judge.verdict import Failure, Verdict, judge, whole_verdict
 from harness.model import Case, Finding, Job, Outcome, Pair, Problem, Result, Stage, Status, Target
 from harness.model.agreement import Agreement, Pattern
 from harness.model.results import least_digits, summed, why_unanswered
-from harness.plan.jobs import Plan
+from harness.plan.jobs import Plan, skipped_lines
 from harness.runtime.runner import Runner
 from harness.sources.majority import Outcomes, expecting_the_majority
 from harness.sources.port import PortSource
@@ -187,6 +187,7 @@ class Differ:
 
     def _conclude(self, plan: Plan, results: Sequence[Result]) -> None:
         found = self._found
+        found.left_out += skipped_lines(self._verdicts)
         found.gaps = [
             f"{port} was not compared: {error.with_hint}" for port, error in plan.broken.items()
         ]

@@ -41,7 +41,7 @@ def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
 
 _STATIC = ("icon.svg", "site.css", "site.js")
 _FILTERS = (
-    *(cut_around, marked_sides, extent, forgiven_sentence),
+    *(failures.waiver_keys, cut_around, marked_sides, extent, forgiven_sentence),
     *(clip, compact, count, digits_text, duration, listing, size, slug, shlex.quote),
     *(gauge, mark_of, passed, representative, shown_metrics),
     *(expected_tolerance, input_range, metric_tolerance, output_tolerance),

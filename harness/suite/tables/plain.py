@@ -3,7 +3,7 @@
 import io
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from harness.model.numbers import EXACT
 from harness.model.spec import ColumnSpec, TableSpec
@@ -16,16 +16,28 @@ if TYPE_CHECKING:
     from harness.suite.tables.cells import Cells
 
 
-def stored_plain_table(content: bytes, table: TableSpec) -> bytes:
+class PlainTable(NamedTuple):
+    content: bytes
+    skipped_lines: int
+    """The comments and empty rows below the header."""
+
+
+def read_plain_cached(content: bytes, table: TableSpec) -> PlainTable:
     """Reading a table takes longer than a compiled program takes to answer it."""
     cache, key = Cache(), digest("table", harness_identity(), table, content)
     if stored := cache.get(key):
-        return b"".join(stored)
-    cache.put(key, [plain := plain_table(content, table)])
+        skipped, _, rows = b"".join(stored).partition(b"\n")
+        return PlainTable(rows, int(skipped))
+    plain = read_plain(content, table)
+    cache.put(key, [b"%d\n" % plain.skipped_lines, plain.content])
     return plain
 
 
 def plain_table(content: bytes, table: TableSpec) -> bytes:
+    return read_plain(content, table).content
+
+
+def read_plain(content: bytes, table: TableSpec) -> PlainTable:
     # These import polars, which is slow, and which a stored table does not need.
     from harness.model.row_inputs import LINE
     from harness.suite.tables.cells import Cells
@@ -37,7 +49,7 @@ def plain_table(content: bytes, table: TableSpec) -> bytes:
     for rows in source.batches(table.max_rows):
         columns = (Cells(name, table.columns[name], rows[LINE], rows[name]) for name in names)
         rows.select(map(_plain_cells, columns)).write_csv(plain, include_header=not plain.tell())
-    return plain.getvalue()
+    return PlainTable(plain.getvalue(), source.skipped_lines)
 
 
 def _plain_cells(cells: "Cells") -> "Series":

@@ -39,7 +39,8 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
             if column(first := next(iter(problem.outputs))) not in table.layout.columns:
                 error.hint += f" If a row must be refused, mind that there is no column '{first}'."
             raise
-    return [replace(batches[0], skipped_lines=table.skipped_lines), *batches[1:]]
+    first_input = replace(batches[0].input, skipped_lines=table.skipped_lines)
+    return [replace(batches[0], input=first_input), *batches[1:]]
 
 
 def _refuse_breaks(rows: pl.DataFrame, layout: Layout) -> None:

@@ -91,7 +91,8 @@ class Drawer:
 
     @cached_property
     def _stored_rows(self) -> list[tuple[str, ...]]:
-        from harness.model.rows import LINE, refused_rows, rows_of
+        from harness.model.row_inputs import LINE
+        from harness.model.rows import refused_rows, rows_of
 
         found: list[tuple[str, ...]] = []
         for first in (case.parts[0] for case in self.problem.cases.values() if case.batches):

@@ -47,4 +47,4 @@ def as_vectors(path, text, columns):
         for batch in batches
         for row in rows_of(batch).table().select(LINE, *columns).iter_rows()
     )
-    return {line: cells for line, *cells in rows}, batches[0].skipped_lines
+    return {line: cells for line, *cells in rows}, batches[0].input.skipped_lines

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.model.spec import TableSpec
-from harness.suite.tables.plain import plain_table, stored_plain_table
+from harness.suite.tables.plain import plain_table, read_plain_cached
 from harness.support.errors import DataError
 from tests.repositories import repository
 from tests.support import conform
@@ -204,20 +204,23 @@ def test_a_lone_column_of_text_may_hold_spaces():
 
 
 def test_a_stored_table_is_read_again_when_it_or_its_declaration_changes():
-    assert [stored_plain_table(CLEAN.encode(), TABLE).decode() for _ in range(2)] == [CLEAN] * 2
+    assert [read_plain_cached(CLEAN.encode(), TABLE).content.decode() for _ in range(2)] == [
+        CLEAN
+    ] * 2
     edited = CLEAN.replace("1.5", "2.5")
-    assert stored_plain_table(edited.encode(), TABLE).decode() == edited
+    assert read_plain_cached(edited.encode(), TABLE).content.decode() == edited
     stricter = TableSpec(columns=COLUMNS | {"hours": NUMBER | {"min": "0"}}, max_rows=3)
     with pytest.raises(DataError, match="-2000"):
-        stored_plain_table(CLEAN.encode(), stricter)
+        read_plain_cached(CLEAN.encode(), stricter)
 
 
 def test_a_stored_table_is_had_without_polars():
     script = f"""
 import sys
 from harness.model.spec import TableSpec
-from harness.suite.tables.plain import stored_plain_table
-print(stored_plain_table({CLEAN.encode()!r}, TableSpec(columns={COLUMNS!r})).decode(), end="")
+from harness.suite.tables.plain import read_plain_cached
+plain = read_plain_cached({CLEAN.encode()!r}, TableSpec(columns={COLUMNS!r}))
+print(plain.content.decode(), end="")
 print("polars" in sys.modules)
 """
     first, second = (
