@@ -148,7 +148,7 @@ def test_a_slow_batch_is_told_from_one_that_hangs(seconds, hangs):
         return Outcome(stdout=given.read(), seconds=seconds(given.rows))
 
     given = Input.of(Path("t"), "t", b"1\n" * 50_000, 50_000)
-    assert bool(running.run_rows(given, None, program, 1000).row_faults) == hangs
+    assert bool(running.RowRunner(program, "^error", 1000).outcome(given).row_faults) == hangs
 
 
 def test_a_hang_that_no_single_row_causes_is_not_green(tmp_path, runtime):
