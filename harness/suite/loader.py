@@ -15,7 +15,7 @@ from harness.suite.toolchains import PortEntry, Toolchains
 from harness.suite.tree import children, holds_files, unreadable
 from harness.support.errors import SuiteError, UsageError
 from harness.support.files import display_path
-from harness.support.git import ignored_paths
+from harness.support.ignored import LeftOut
 from harness.support.text import suggest
 
 SUITE_FILE = "conform.yaml"
@@ -40,7 +40,7 @@ def find_root(given: Path | None) -> Path:
 def load_suite(given: Path | None = None, need_metrics: bool = True) -> Suite:
     """A port that cannot be loaded is set aside, so that it stops no other."""
     root = find_root(given)
-    document, ignored = _suite_file(root), ignored_paths(root)
+    document, ignored = _suite_file(root), LeftOut(root)
     try:
         entries = list(_problem_entries(root, document))
         problems = {entry.name: load_problem(entry, need_metrics, ignored) for entry in entries}

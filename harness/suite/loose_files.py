@@ -10,6 +10,7 @@ from harness.suite.toolchains import stock_languages, stock_toolchain
 from harness.suite.tree import MAX_SOURCE_BYTES
 from harness.support.errors import UsageError
 from harness.support.files import File
+from harness.support.ignored import LeftOut
 from harness.support.text import listing, size, suggest
 
 PROBLEM = "diff"
@@ -124,13 +125,14 @@ def _target(name: str, programs: list[Path], given: Input | None, beside: list[F
 
 def _neighbours(path: Path, suffixes: set[str], programs: list[Path]) -> list[Path]:
     """What it may import or include, though never the program that it is compared with."""
-    others = {program.resolve() for program in programs}
+    others, left_out = {program.resolve() for program in programs}, LeftOut(path.parent)
     found = [
         each
         for each in sorted(path.parent.iterdir())
         if each.suffix.lower() in suffixes
         and each.is_file()
         and each.resolve() not in others
+        and not left_out.ignores(path.parent.resolve() / each.name)
         and each.stat().st_size < 2**20
     ]
     return found if len(found) <= MAX_NEIGHBOURS else []

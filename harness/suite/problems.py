@@ -30,6 +30,7 @@ from harness.suite.tables.plain import plain_table, stored_plain_table
 from harness.suite.tree import Tree
 from harness.support.errors import DataError
 from harness.support.files import display_path
+from harness.support.ignored import LeftOut
 from harness.support.text import nearest, size, suggest
 
 MAX_DATA_BYTES = 64_000_000
@@ -46,7 +47,7 @@ class ProblemEntry:
     """What its data must stay inside."""
 
 
-def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: frozenset[Path]) -> Problem:
+def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> Problem:
     document = entry.document
     spec = document.validate(ProblemSpec)
     if not spec.cases and not spec.inputs:
@@ -111,7 +112,7 @@ def _reference(entry: ProblemEntry, spec: ProblemSpec) -> Path | str | None:
 
 class _CaseLoader:
     def __init__(
-        self, entry: ProblemEntry, problem: Problem, ignored: frozenset[Path], need_answers: bool
+        self, entry: ProblemEntry, problem: Problem, ignored: LeftOut, need_answers: bool
     ) -> None:
         self._need_answers = need_answers
         self._entry, self._problem, self._error = entry, problem, entry.document.error
@@ -269,11 +270,12 @@ def vector_case(
 def read_input(
     path: Path,
     table: TableSpec | None,
-    ignored: frozenset[Path] = frozenset(),
+    ignored: LeftOut | None = None,
     plain: Callable[[bytes, TableSpec], bytes] = plain_table,
 ) -> Input:
     """Data as ports receive it: in the plain form, where the problem declares a table."""
     if path.is_dir():
+        ignored = LeftOut(Path.cwd()) if ignored is None else ignored
         return Input.of_folder(path, Tree(path, path.resolve(), ignored).add(path).files)
     with path.open("rb") as file:
         content = file.read(2**16)  # asking for the limit at once is slow

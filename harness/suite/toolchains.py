@@ -15,6 +15,7 @@ from harness.suite.recipes import base_recipe, read_recipe
 from harness.suite.tree import Tree, children, confine
 from harness.support.errors import SuiteError
 from harness.support.files import File, display_path
+from harness.support.ignored import LeftOut
 from harness.support.text import suggest
 
 NOTES, STOCK_FILE = "notes.md", "toolchain.yaml"
@@ -90,7 +91,7 @@ def stock_toolchain(name: str) -> Toolchain:
     entry = PortEntry.in_folder(STOCK / name)
     spec = entry.document.validate(PortSpec)
     lender = {f.name: PortEntry.in_folder(f) for f in folders if f.name == spec.toolchain}
-    own = Toolchains(STOCK, lender, frozenset(), ()).of(entry, spec)
+    own = Toolchains(STOCK, lender, LeftOut(STOCK, obeys_git=False), ()).of(entry, spec)
     return Toolchain(own.image, stock=spec, litter=partial(_litter_of, name))
 
 
@@ -98,7 +99,7 @@ def stock_toolchain(name: str) -> Toolchain:
 class Toolchains:
     root: Path
     entries: Mapping[str, PortEntry]
-    left_out: frozenset[Path]
+    left_out: LeftOut
     """What git ignores, and `expected`."""
     problems: tuple[str, ...]
     expected: frozenset[Path] = frozenset()

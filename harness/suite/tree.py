@@ -1,10 +1,10 @@
 """Reads folders of the suite. Their files come from strangers, so none may lead outside."""
 
-import glob
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from harness.support.errors import SuiteError
@@ -27,7 +27,7 @@ def children(folder: Path, ignored: Collection[Path] = ()) -> list[Path]:
         found = sorted(folder.iterdir())
     except OSError as error:
         raise unreadable(folder, error) from None
-    return [path for path in found if path not in ignored and not _LITTER.fullmatch(path.name)]
+    return [path for path in found if not _LITTER.fullmatch(path.name) and path not in ignored]
 
 
 def unreadable(path: Path, error: OSError) -> SuiteError:
@@ -64,10 +64,11 @@ class Tree:
 
     def add(self, start: Path, top: Path | None = None) -> "Tree":
         pending: list[tuple[Path, tuple[Path, ...]]] = [(start, ())]
+        named = confine(start, self._home)
         while pending:
             path, above = pending.pop()
             real, name = confine(path, self._home), path.relative_to(top or self._top).as_posix()
-            if name in self._files or (real in self._left_out and path != start):
+            if name in self._files or (path.is_symlink() and self._is_left_out(real, named)):
                 continue
             self._total += 512 + (real.stat().st_size if real.is_file() else 0)
             if self._total > MAX_SOURCE_BYTES:
@@ -96,14 +97,35 @@ class Tree:
         self.paths |= {folder / pattern, Path(os.path.realpath(folder / pattern))}
         if os.path.lexists(folder / pattern):
             return [Path(os.path.normpath(folder / pattern))]
-        names = glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207
-        return [path for name in sorted(names) if self._is_kept(path := folder / name, folder)]
+        found = set(self._glob(folder, Path(pattern).parts, folder.resolve()))
+        return sorted((path for path in found if path.is_dir() or pattern[-1] != "/"), key=str)
 
-    def _is_kept(self, path: Path, folder: Path) -> bool:
-        steps = [step for step in (path, *path.parents) if folder in step.parents]
-        if path.is_symlink() and Path(os.path.realpath(path)) in self._left_out:
-            return False
-        return not any(step in self._left_out or _LITTER.fullmatch(step.name) for step in steps)
+    def _glob(self, path: Path, parts: Sequence[str], start: Path) -> Iterator[Path]:
+        """Unlike the standard glob, this never enters a folder that is left out."""
+        if not parts:
+            yield path
+        elif path.is_dir():
+            part, rest = parts[0], parts[1:]
+            if part in ("**", ".."):
+                yield from self._glob(path if part == "**" else path / part, rest, start)
+            for child in children(path):
+                if not fnmatchcase(child.name, part) or not self._is_kept(child, start):
+                    continue
+                if part != "**":
+                    yield from self._glob(child, rest, start)
+                elif child.is_dir() and not path.resolve().is_relative_to(child.resolve()):
+                    yield from self._glob(child, parts, start)
+                elif not rest:
+                    yield child
+
+    def _is_kept(self, path: Path, start: Path) -> bool:
+        itself, real = path.parent.resolve() / path.name, Path(os.path.realpath(path))
+        return itself not in self._left_out and not self._is_left_out(real, start)
+
+    def _is_left_out(self, real: Path, named: Path) -> bool:
+        """A link may lead deep into a folder that is left out. What was named does not count."""
+        steps = (step for step in (real, *real.parents) if not named.is_relative_to(step))
+        return any(step in self._left_out for step in steps)
 
 
 def _dated(files: list[File]) -> list[File]:

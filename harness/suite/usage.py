@@ -2,11 +2,13 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from harness.model import Suite, Target
 from harness.suite.loader import DATA, PORTS, PROBLEMS, SUITE_FILE
 from harness.suite.toolchains import NOTES
+from harness.support.ignored import RULES_FILE
 
 _QUOTED = re.compile(r"""["']([^"'\s]+)["']""")
 _IMPORTED = re.compile(r"^ *(?:import|from) +(\w+)", re.MULTILINE)
@@ -48,6 +50,8 @@ class Usage:
         suite, suite_file = self._suite, self._suite.root / SUITE_FILE
         if path in (suite_file, suite_file.resolve()) or self._defines_a_problem(path):
             return None
+        if path.name == RULES_FILE and self._reaches_the_suite(path.parent):
+            return None
         users = {name for name, port in suite.ports.items() if _uses(port, self._globs[name], path)}
         inside = path.relative_to(suite.root).parts if path.is_relative_to(suite.root) else ()
         if (by_folder := _by_folder(suite, inside, path)) is None:
@@ -55,8 +59,26 @@ class Usage:
         users |= by_folder
         return None if any(p.reference in users for p in suite.problems.values()) else users
 
+    def needs(self, path: Path) -> bool:
+        """Whether it is, or holds, something that the suite names or has gathered."""
+        return path in self._needed
+
+    def is_read_by_a_script(self, path: Path) -> bool:
+        return any(_may_read(script, names, path) for script, names in self._names.items())
+
+    @cached_property
+    def _needed(self) -> set[Path]:
+        paths = set(self._defining)
+        for port in self._suite.ports.values():
+            paths |= {port.file, *port.paths, *(each.folder for each in port.programs.values())}
+        return paths.union(*(path.parents for path in paths))
+
+    def _reaches_the_suite(self, folder: Path) -> bool:
+        """A port's own folder is left to the usual rules, which name that port alone."""
+        return self.needs(folder) and self._suite.root / PORTS not in folder.parents
+
     def _defines_a_problem(self, path: Path) -> bool:
-        if any(_may_read(script, names, path) for script, names in self._names.items()):
+        if self.is_read_by_a_script(path):
             return True
         return path in self._above or not self._defining.isdisjoint((path, *path.parents))
 

@@ -22,6 +22,7 @@ from harness.report.site.matrix import cells, columns
 from harness.report.site.names import legible, slug
 from harness.report.site.pictures import draw, shaded
 from harness.report.site.ports import stored_case, summaries
+from harness.report.site.privacy import WITHHELD, Privacy
 from harness.report.site.problems import ProblemPage
 from harness.report.site.programs import programs
 from harness.report.site.times import duration, rankings
@@ -51,11 +52,13 @@ _FILTERS = (
 
 def render(suite: Suite, results: Results, audits: Iterable[Audit]) -> dict[str, bytes]:
     """The content of each file, by its path in the site."""
-    return dict(_Site(suite, results, audits).contents())
+    privacy = Privacy(suite)
+    return dict(_Site(privacy, privacy.results(results), map(privacy.audit, audits)).contents())
 
 
 class _Site:
-    def __init__(self, suite: Suite, results: Results, audits: Iterable[Audit]) -> None:
+    def __init__(self, privacy: Privacy, results: Results, audits: Iterable[Audit]) -> None:
+        suite = privacy.suite
         self.suite, self.results = suite, results
         self.summaries = summaries(suite, results)
         self.ordered = [result for summary in self.summaries.values() for result in summary.results]
@@ -65,7 +68,9 @@ class _Site:
         }
         self.failures = failures.distinct_failures(self.ordered)
         failed = {(result.problem, result.case) for result in self.ordered if result.status.failed}
-        self.problem_pages = {audit.problem.name: ProblemPage(audit, failed) for audit in audits}
+        self.problem_pages = {
+            audit.problem.name: ProblemPage(audit, failed, privacy) for audit in audits
+        }
         self.templates = Environment(
             loader=PackageLoader(__package__),
             autoescape=True,
@@ -86,6 +91,7 @@ class _Site:
             preview=preview,
             problems=suite.problems,
             limits=limits,
+            withheld=WITHHELD,
         )
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
@@ -140,7 +146,7 @@ class _Site:
         yield self._page(addresses.problem(name), "problem.html", page=page)
         yield self._page(addresses.programs(name), "programs.html", page=page, programs=written)
         for case in page.cases.values():
-            if download_name(case):
+            if download_name(case) and case.name not in page.private:
                 yield addresses.download(problem, case), case.input.read()
 
     def _page(self, path: str, template: str, **values: object) -> tuple[str, bytes]:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -11,7 +10,8 @@ from harness.suite.loader import PORTS, PROBLEMS, SUITE_FILE
 from harness.suite.toolchains import stock_languages
 from harness.support.errors import UsageError
 from harness.support.files import File, display_path
-from harness.support.git import GitError, git, repository_of
+from harness.support.git import repository_of
+from harness.support.ignored import LeftOut
 from harness.workflows.scaffold.files import template, write_new
 from harness.workflows.scaffold.package import own_wheel, public_address
 from harness.workflows.scaffold.ports import as_yaml, main_file, stock_commands
@@ -28,14 +28,14 @@ _MANIFESTS = {
 
 
 def own_files(folder: Path) -> list[PurePath]:
-    with suppress(GitError, OSError):
-        names = git(folder, "ls-files", "--cached", "--others", "--exclude-standard", "-z")
-        paths = [PurePath(name) for name in names.split("\0") if name and (folder / name).is_file()]
-        return [path for path in paths if not any(map(_NOT_OWN_CODE.fullmatch, path.parts))]
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not _NOT_OWN_CODE.fullmatch(name)]
-        found += [PurePath(parent, name).relative_to(folder) for name in files]
+    top, left_out, found = folder.resolve(), LeftOut(folder), []
+    for parent, folders, files in os.walk(top):
+        for names in (folders, files):
+            own = (name for name in names if not _NOT_OWN_CODE.fullmatch(name))
+            names[:] = [name for name in own if not left_out.ignores(Path(parent, name))]
+        # A repository inside this one, such as a submodule, is someone else's code.
+        folders[:] = [name for name in folders if not os.path.lexists(Path(parent, name, ".git"))]
+        found += [PurePath(parent, name).relative_to(top) for name in files]
     return sorted(found)
 
 
