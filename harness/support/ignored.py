@@ -13,6 +13,7 @@ from pathlib import Path
 
 from dulwich.config import ConfigFile, StackedConfig
 from dulwich.ignore import Pattern, default_user_ignore_filter_path, read_ignore_patterns
+from dulwich.wildmatch import MalformedPattern
 
 from harness.support.errors import SuiteError
 from harness.support.files import display_path
@@ -127,8 +128,11 @@ class _Repository:
             return []
         with _refusing(path):
             text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-            lines = read_ignore_patterns(io.BytesIO(text))
-            return [_Rule(folder, Pattern(line, self._any_case)) for line in lines]
+        rules = []
+        for line in read_ignore_patterns(io.BytesIO(text)):
+            with suppress(MalformedPattern):  # in git, such a line matches nothing
+                rules.append(_Rule(folder, Pattern(line, self._any_case)))
+        return rules
 
     def tracks(self, path: Path) -> bool:
         """Whether it is a tracked file, or a folder that holds one."""
