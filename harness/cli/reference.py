@@ -79,6 +79,7 @@ def expect_command(
         ]
     for update in () if check else updates:
         update.recording.refuse_shared_files(loaded)
+        update.recording.rehearse()
     return max(_apply(terminal, update, check) for update in updates)
 
 

@@ -23,7 +23,8 @@ MAX_DEPTH = 12
 
 Model = TypeVar("Model", bound=BaseModel)
 Keys = tuple[str | int, ...]
-_Loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+Loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+NULLS = ("", "~", "null")
 _QUOTE_IT = "Put quotes around a value that starts with { or [, or holds ': ' or ' #'."
 _BACKSLASH = "Between double quotes a backslash starts an escape; use single quotes."
 # An escape can spell these, but no path, command or UTF-8 file can hold them.
@@ -48,6 +49,8 @@ class Document:
     """Where each key stands."""
     prefix: Keys = ()
     """For a section: the keys that lead to it."""
+    byte_order_mark: str = ""
+    """What the file has before the text."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -55,9 +58,11 @@ class Document:
         if path.stat().st_size > MAX_BYTES:
             raise SuiteError(f"{name} is over {MAX_BYTES:,} bytes", "Split the problem.")
         try:
-            return cls.parse(path, path.read_bytes().decode("utf-8-sig"))
+            text = path.read_bytes().decode()
         except UnicodeDecodeError:
             raise SuiteError(f"{name} is not UTF-8 text", "Save it as UTF-8.") from None
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        return replace(cls.parse(path, text.removeprefix(mark)), byte_order_mark=mark)
 
     @classmethod
     def parse(cls, path: Path, text: str) -> "Document":
@@ -147,7 +152,7 @@ def _syntax_hint(problem: str, text: str) -> str:
 
 
 def _events(text: str) -> Iterator[Any]:
-    loader: Any = _Loader(text)
+    loader: Any = Loader(text)
     line = 0
     try:
         while event := loader.get_event():
@@ -189,9 +194,7 @@ class _Builder:
         if len(keys) > MAX_DEPTH:
             raise self.fail(event, "nested too deeply", "Check the indentation.")
         if isinstance(event, yaml.ScalarEvent):
-            value = (
-                None if not event.style and event.value in ("", "~", "null") else self.text(event)
-            )
+            value = None if not event.style and event.value in NULLS else self.text(event)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.child(e, e, (*keys, i)) for i, e in enumerate(self.members())]
         else:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import shutil
+import stat
 import tarfile
 import tempfile
 import uuid
@@ -18,6 +19,8 @@ from pathlib import Path
 from typing import IO
 
 import platformdirs
+
+from harness.support.errors import UsageError
 
 SITE_MARKER = ".conform-site"
 YEAR_2000 = 946684800  # make and zip distrust the year 1970
@@ -130,9 +133,24 @@ def _descriptor(path: Path) -> int | None:
     return None
 
 
+class ReadOnlyError(UsageError, OSError):
+    """It is an OSError too, for those who can do without the file, such as the cache."""
+
+
+def refuse_read_only(path: Path) -> None:
+    """Root may write anything, so the file's own mode is asked as well."""
+    path = path.resolve()
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise ReadOnlyError(f"{display_path(path)} is read-only", "Make it writable first.")
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not os.access(folder, os.W_OK):
+        message = f"the folder of {display_path(path)} is read-only"
+        raise ReadOnlyError(message, "Make it writable first.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file whole or not at all."""
+    """Writes a file whole or not at all, and keeps its owner, mode and links."""
     if is_stream(path):
         descriptor = _descriptor(path)
         target = path if descriptor is None else os.dup(descriptor)
@@ -140,16 +158,59 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     path = path.resolve()
+    refuse_read_only(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("wb") as stream:
-            if path.exists():
-                shutil.copymode(path, draft)
+            can_take_its_place = not path.exists() or _made_alike(path, draft)
             yield stream
-        os.replace(draft, path)
+        if can_take_its_place:
+            os.replace(draft, path)
+        else:
+            _overwrite(path, draft)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _made_alike(path: Path, draft: Path) -> bool:
+    """Gives the draft the file's owner, mode and access lists. It cannot be given hard links."""
+    old, new = path.stat(), draft.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except OSError:
+            draft.chmod(0o600)
+            return False
+    shutil.copystat(path, draft)
+    os.utime(draft)
+    return old.st_nlink == 1
+
+
+def _overwrite(path: Path, draft: Path) -> None:
+    """Writes in place. A copy of the old content stays beside it until the file is whole again."""
+    backup = draft.with_suffix(".old")
+    try:
+        backup.touch(0o600)
+        shutil.copyfile(path, backup)
+    except BaseException:
+        backup.unlink(missing_ok=True)
+        raise
+    try:
+        _copy_into(path, draft)
+    except BaseException:
+        _copy_into(path, backup)
+        backup.unlink()
+        raise
+    backup.unlink()
+
+
+def _copy_into(path: Path, source: Path) -> None:
+    """The file is cut last, so that on a full disk its old content still has room."""
+    with source.open("rb") as content, path.open("r+b") as file:
+        shutil.copyfileobj(content, file)
+        file.truncate()
+        os.fsync(file.fileno())
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -1,7 +1,7 @@
 """Records answers in a suite: as metrics, as files, or as columns of a table."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -13,7 +13,7 @@ from harness.suite.document import Document, Keys
 from harness.suite.editing import edited
 from harness.suite.recorded import as_files, recorded_files
 from harness.support.errors import UsageError
-from harness.support.files import display_path, write_whole
+from harness.support.files import display_path, refuse_read_only, write_whole
 
 LEAST_DIGITS = 6
 
@@ -45,21 +45,45 @@ class Recording:
         if case.columns:
             self.edits[case.name, "columns"] = [*case.columns, *names]
 
-    def write(self) -> None:
-        text = self._rewritten() if self.edits else None  # which may refuse, so it comes first
-        for path in (path for path, content in self.files.items() if content is None):
-            _remove(path, self.owned)
-        for path, content in self.files.items():
-            if content is not None:
-                write_whole(path, content)
+    def rehearse(self) -> str | None:
+        """Raises any refusal that writing would meet. Returns the problem's new text, if any."""
+        for path in self._changed_files():
+            refuse_read_only(path)
         for case, names, batches in self.tables:
-            from harness.model.rows import cells_by_line  # polars is slow to import
-            from harness.suite.tables.recording import add_outputs
+            from harness.suite.tables.recording import refuse_unfit  # polars is slow to import
 
-            cells = (row for batch in batches for row in cells_by_line(batch, names))
-            add_outputs(self.problem, case, names, cells)
+            refuse_read_only(case.input.path)
+            refuse_unfit(self.problem, case, names, _cells(batches, names))
+        if not self.edits:
+            return None
+        refuse_read_only(self.problem.file)
+        return self._rewritten()
+
+    def write(self) -> None:
+        text, changed = self.rehearse(), self._changed_files()
+        written = {path: content for path, content in changed.items() if content is not None}
+        removed = [path for path in changed if path not in written]
+        # Old answers outlast a write that fails, unless a new one needs their place.
+        in_the_way = _in_the_way(removed, written)
+        for path in in_the_way:
+            _remove(path, self.owned)
+        for path, content in written.items():
+            write_whole(path, content)
+        for case, names, batches in self.tables:
+            from harness.suite.tables.recording import add_outputs  # polars is slow to import
+
+            add_outputs(self.problem, case, names, _cells(batches, names))
         if text:
             write_whole(self.problem.file, text)
+        for path in set(removed) - in_the_way:
+            _remove(path, self.owned)
+
+    def _changed_files(self) -> dict[Path, bytes | None]:
+        return {
+            path: content
+            for path, content in self.files.items()
+            if not (path.is_file() and path.read_bytes() == content)
+        }
 
     def refuse_shared_files(self, suite: Suite) -> None:
         """What is written for one case must not change what any other case, or a port, reads."""
@@ -130,11 +154,24 @@ class Recording:
         return path
 
     def _rewritten(self) -> str:
-        # Removals come last, so that the comments below a removed key have another to go to.
-        ordered = sorted(self.edits.items(), key=lambda edit: edit[1] is None)
-        placed = {(*self.problem.keys, "cases", *keys): value for keys, value in ordered}
+        cases = (*self.problem.keys, "cases")
+        placed = {(*cases, *keys): value for keys, value in self.edits.items()}
         model = SuiteSpec if self.problem.keys else ProblemSpec
         return edited(Document.read(self.problem.file), placed, model)
+
+
+def _cells(batches: Sequence[Case], names: Sequence[str]) -> Iterator[tuple[int, list[str] | None]]:
+    from harness.model.rows import cells_by_line  # polars is slow to import
+
+    return (row for batch in batches for row in cells_by_line(batch, names))
+
+
+def _in_the_way(removed: Collection[Path], written: Collection[Path]) -> set[Path]:
+    """Those where a file or its folder must go, also on a disk that ignores case."""
+    files = {Path(str(path).casefold()) for path in written}
+    needed = files.union(*(path.parents for path in files))
+    folded = {path: Path(str(path).casefold()) for path in removed}
+    return {old for old, path in folded.items() if path in needed or files & set(path.parents)}
 
 
 def _output_suffix(case: Case) -> str:

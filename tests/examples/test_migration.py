@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
 
 from tests.support import ROOT, conform, edit
 
@@ -24,11 +24,10 @@ def fix(loan):
 
 
 def retire_cobol(loan):
-    yaml = YAML()
-    suite = yaml.load(loan / "conform.yaml")
+    suite = yaml.load((loan / "conform.yaml").read_text(), yaml.BaseLoader)
     del suite["ports"]["cobol"]
     del suite["problems"]["loan"]["reference"]
-    yaml.dump(suite, loan / "conform.yaml")
+    (loan / "conform.yaml").write_text(yaml.safe_dump(suite, sort_keys=False))
     (loan / "LOAN.cob").unlink()
 
 

@@ -1,13 +1,16 @@
 """Nothing of the user's is lost, and installing Conform harms nothing."""
 
+import os
 import re
 import subprocess
 import sys
 from importlib import metadata
+from unittest.mock import Mock
 
 import pytest
 import yaml
 
+from harness.support.files import write_whole
 from tests.support import ROOT, conform, git, run_on_host, start, write, x_suite
 
 EXPECTED, REFERENCE = "expected/toy/expected.yaml", "expected/toy/reference.py"
@@ -116,3 +119,85 @@ def test_the_summary_of_a_workflow_step_needs_no_suffix(toy, monkeypatch):
     assert conform(*call).status == 2
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(toy / "summary"))
     assert conform(*call).status == 0
+
+
+def table_suite(root, table, answer="ok", name="t"):
+    """A problem whose reference gives every row the same text."""
+    expected = "inputs: {x: number}\noutputs: {y: text}\ncases:\n  a: {vectors: t.csv}\n"
+    reference = f"def solve(row):\n    return {{'y': {answer!r}}}\n"
+    files = {"expected.yaml": expected, "reference.py": reference}
+    write(root / "expected" / name, files)
+    return write(root, {f"data/{name}/t.csv": table}) / f"data/{name}/t.csv"
+
+
+@pytest.mark.parametrize("locked", ["data/u/t.csv", EXPECTED])
+def test_a_read_only_file_is_refused_before_any_problem_is_written(tmp_path, locked):
+    write(x_suite(tmp_path), {REFERENCE: "def solve(data):\n    return {'x': 2}\n"})
+    for name in ("t", "u"):
+        table_suite(tmp_path, "x\n1\n", name=name)
+    (tmp_path / locked).chmod(0o444)
+    before = contents(tmp_path)
+    done = conform("expect", "--suite", tmp_path)
+    assert (done.status, contents(tmp_path)) == (2, before)
+    assert f"{locked} is read-only" in done.err
+
+
+@pytest.mark.parametrize("link", ["hardlink_to", "symlink_to"])
+def test_a_table_keeps_its_links_owner_and_mode(tmp_path, link):
+    table = table_suite(tmp_path, "")
+    real = write(table.parent, {"real": "x\n1\n"}) / "real"
+    table.unlink()
+    getattr(table, link)(real)
+    real.chmod(0o640)
+    owner = (1234, 4321) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    os.chown(real, *owner)
+    assert conform("expect", "--suite", tmp_path).status == 0
+    assert table.samefile(real)
+    assert real.read_text() == "x,y\n1,ok\n"
+    assert (real.stat().st_uid, real.stat().st_gid, real.stat().st_mode & 0o777) == (*owner, 0o640)
+    assert list(tmp_path.rglob(".*.*")) == []
+
+
+def test_a_write_in_place_that_fails_puts_the_old_content_back(tmp_path, monkeypatch):
+    path = write(tmp_path, {"a": "old"}) / "a"
+    (tmp_path / "b").hardlink_to(path)
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=[OSError("the disk is full"), None]))
+    with pytest.raises(OSError, match="full"):
+        write_whole(path, "new and longer")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("table", "answer", "reason"),
+    [
+        (b"x,n\n1,Zo\xeb\n", "é", "not UTF-8"),
+        (b"x,n\n1,a\n", "=SUM(1,2)", "a spreadsheet would run it"),
+        (b"x n\n1 a\n", "=1+1", "a spreadsheet would run it"),
+    ],
+)
+def test_an_answer_that_a_table_cannot_hold_is_refused(tmp_path, table, answer, reason):
+    table_suite(tmp_path, "x\n1\n")
+    table_suite(tmp_path, table, answer, name="u")
+    before = contents(tmp_path)
+    done = conform("expect", "--suite", tmp_path)
+    assert (done.status, contents(tmp_path)) == (2, before)
+    assert reason in done.err
+
+
+@pytest.mark.parametrize(
+    "cell", [" =1+1", " +x", " @x", " -x", " -1+1", ' "=F(""a"")"', "-1.5e3", "-", "é"]
+)
+def test_no_answer_becomes_a_formula_and_each_reads_back(tmp_path, cell):
+    table = table_suite(tmp_path, "x\n1\n", cell.strip(' "').replace('""', '"'))
+    assert conform("expect", "--suite", tmp_path).status == 0
+    assert table.read_text() == f"x,y\n1,{cell}\n"
+    assert conform("expect", "--check", "--suite", tmp_path).status == 0
+
+
+def test_expect_keeps_the_comments_in_and_below_a_list(tmp_path):
+    root = x_suite(tmp_path, "\n      x:\n      - 1 # one\n      # two\n      - 2\n# below")
+    write(root, {REFERENCE: "def solve(data):\n    return {'x': [1, 3]}\n"})
+    before = (root / EXPECTED).read_text()
+    assert conform("expect", "--suite", root).status == 0
+    assert (root / EXPECTED).read_text() == before.replace("- 2", "- 3")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from harness.model import Case, Problem
 from harness.suite.document import Document
-from harness.support.files import write_whole
+from harness.support.errors import UsageError
+from harness.support.files import display_path, write_whole
 from harness.workflows.answers import lacks_answers
 from harness.workflows.recording import Recording
 
@@ -28,7 +29,14 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
     path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
     recording.edits[name, "about"] = about
+    if case.rows:
+        from harness.suite.tables.recording import refuse_formula  # polars is slow to import
+
+        for cell in _row(problem, case, with_answer).values():
+            refuse_formula(path, cell, ",")
     if content := _content(problem, case, with_answer):
+        if path.exists() and path.read_bytes() != content:
+            raise UsageError(f"{display_path(path)} is in the way", "Move it away.")
         recording.files[path] = content
         key = "vectors" if case.rows else "data"
         recording.edits[name, key] = os.path.relpath(path, problem.data_folder)
@@ -58,8 +66,15 @@ def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
     """A row is saved as a table, which holds its answer too."""
     if not case.rows:
         return case.input.read()
+    from harness.suite.tables.recording import quoted  # polars is slow to import
+
+    cells = _row(problem, case, with_answer)
+    lines = (",".join(quoted(cell, ",") for cell in line) for line in (cells, cells.values()))
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _row(problem: Problem, case: Case, with_answer: bool) -> dict[str, str]:
     from harness.model.rows import outputs_of, rows_of  # polars is slow to import
-    from harness.suite.tables.recording import quoted
 
     cells = rows_of(case).inputs(0)
     if with_answer and (answer := case.expected):
@@ -67,5 +82,4 @@ def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
             next(iter(problem.outputs)): problem.refusal
         }
         cells |= outputs_of(answer, 0) or refusal
-    lines = (",".join(quoted(cell, ",") for cell in line) for line in (cells, cells.values()))
-    return "".join(f"{line}\n" for line in lines).encode()
+    return cells

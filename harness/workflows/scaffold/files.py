@@ -1,10 +1,11 @@
-"""Fills templates in, and writes them without replacing anything."""
+"""Fills templates in, and writes them without losing anything."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from harness.support.errors import UsageError
-from harness.support.files import File, display_path
+from harness.support.files import File, display_path, refuse_read_only, write_whole
 
 _TEMPLATES = Path(__file__).parent
 
@@ -22,7 +23,18 @@ def template(name: str, **blanks: str) -> list[File]:
     return files
 
 
-def write_new(folder: Path, files: list[File]) -> list[Path]:
+def appended(path: Path, lines: bytes) -> bytes:
+    """The file's content with some lines of ASCII added, which end as its own do."""
+    old = path.read_bytes()
+    if b"\0" in old:
+        raise UsageError(f"{display_path(path)} is not UTF-8 text", "Save it as UTF-8.")
+    if old and not old.endswith(b"\n"):
+        lines = b"\n" + lines
+    return old + (lines.replace(b"\n", b"\r\n") if b"\r\n" in old else lines)
+
+
+def write_new(folder: Path, files: list[File], edits: Mapping[Path, bytes] = {}) -> list[Path]:
+    """The edits give the new content of files that exist. Any refusal comes before any write."""
     files = [file for file in files if not file.is_folder]
     paths = [Path(os.path.normpath(folder.resolve() / file.path)) for file in files]
     if taken := [path for path in paths if path.exists() or path.is_symlink()]:
@@ -32,8 +44,12 @@ def write_new(folder: Path, files: list[File]) -> list[Path]:
         raise UsageError(
             f"{display_path(blocking[0])} is not a folder", "Nothing was written. Move it away."
         )
+    for path in (*paths, *edits):
+        refuse_read_only(path)
     for path, file in zip(paths, files, strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o777 if file.executable else 0o666, exist_ok=False)
         path.write_bytes(file.content)
-    return paths
+    for path, content in edits.items():
+        write_whole(path, content)
+    return [*paths, *edits]

@@ -11,7 +11,7 @@ from harness.suite.editing import edited
 from harness.suite.loader import PORTS, SUITE_FILE
 from harness.suite.toolchains import stock_languages
 from harness.support.errors import UsageError
-from harness.support.files import File, display_path, write_whole
+from harness.support.files import File, display_path
 from harness.workflows.scaffold.files import template, write_new
 
 
@@ -53,9 +53,7 @@ def add_port(suite: Suite, name: str) -> list[Path]:
     keys["run"] = " ".join([keys["run"].replace(" {data}", "").rstrip(), *blanks])
     document = Document.read(suite.root / SUITE_FILE)
     text = edited(document, {("ports", name): {"sources": [source], **keys}}, SuiteSpec)
-    written = write_new(suite.root, [File(source, b"")])
-    write_whole(document.path, text)
-    return [*written, document.path]
+    return write_new(suite.root, [File(source, b"")], {document.path: text.encode()})
 
 
 def main_file(language: str) -> str:

@@ -12,12 +12,28 @@ from harness.suite.toolchains import stock_languages
 from harness.support.errors import UsageError
 from harness.support.files import File, display_path
 from harness.support.git import GitError, git, repository_of
-from harness.workflows.scaffold.files import template, write_new
+from harness.workflows.scaffold.files import appended, template, write_new
 from harness.workflows.scaffold.package import own_wheel, public_address
 from harness.workflows.scaffold.ports import as_yaml, main_file, stock_commands
 from harness.workflows.schemas import SCHEMAS, schema_text
 
 _NOT_OWN_CODE = re.compile(r"\..*|node_modules|target|build|dist|venv|vendor|__pycache__|testdata")
+# These have a language's suffix, but only declare types, or set up a build or a tool.
+_NOT_A_PROGRAM = re.compile(
+    r".*\.d(\.\w+)?\.[cm]?ts|.*\.(config|conf|min)\.[cm]?[jt]s|(gulp|Grunt)file\.[cm]?js"
+    r"|(setup|conf|conanfile|noxfile)\.py|(Makefile|Build)\.PL|Package\.swift|build\.zig"
+)
+_PROLOG = rb"(?m)^:-|^[a-z]\w*(\(.*\))?\s*(:-|-->)|^[a-z]\w*\(.*\)\.\s*$"
+# For a suffix that other kinds of file have too: what shows that a file is one of those.
+_OTHER_KINDS = {
+    ".cl": rb"\b(__)?kernel\s+void\b",  # OpenCL
+    ".d": rb"\A\S+\.\w+( \S+)*:\s",  # a compiler's rules for make
+    ".fs": rb"(?m)^#version|\bvoid\s+main\b",  # a shader
+    ".m": rb"(?m)^(#import|@interface|@implementation)\b",  # Objective-C
+    ".pp": rb"(?m)^\s*(class|node|define)\s.*[{(]\s*$|\bensure\s*=>",  # Puppet
+    ".ts": rb"\A<\?xml|\x00",  # Qt's translations, or video
+}
+_START_BYTES = 2**14
 # For a file that lists a language's dependencies: the packages and the command that fetch them.
 _MANIFESTS = {
     "requirements.txt": ("python", "python3-pip", "pip install -r {}"),
@@ -30,27 +46,54 @@ _MANIFESTS = {
 def own_files(folder: Path) -> list[PurePath]:
     with suppress(GitError, OSError):
         names = git(folder, "ls-files", "--cached", "--others", "--exclude-standard", "-z")
-        paths = [PurePath(name) for name in names.split("\0") if name and (folder / name).is_file()]
-        return [path for path in paths if not any(map(_NOT_OWN_CODE.fullmatch, path.parts))]
+        paths = [PurePath(name) for name in names.split("\0") if name]
+        return [each for path in paths for each in _own_files_at(folder, path)]
     found = []
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not _NOT_OWN_CODE.fullmatch(name)]
         found += [PurePath(parent, name).relative_to(folder) for name in files]
-    return sorted(found)
+    return sorted(each for path in found for each in _own_files_at(folder, path))
 
 
-def languages_in(files: list[PurePath]) -> dict[str, list[PurePath]]:
-    """A suffix that two languages share goes to the first."""
+def _own_files_at(folder: Path, path: PurePath) -> list[PurePath]:
+    """Git lists a submodule, or any other repository inside its own, as one entry."""
+    if any(map(_NOT_OWN_CODE.fullmatch, path.parts)):
+        return []
+    if (folder / path / ".git").exists() and not (folder / path).is_symlink():
+        return [path / inner for inner in own_files(folder / path)]
+    return [path] if (folder / path).is_file() else []
+
+
+def languages_in(folder: Path, files: list[PurePath]) -> dict[str, list[PurePath]]:
+    """A suffix counts in capitals too, and one that two languages share goes to the first."""
     claims = {
-        suffix: name
+        suffix.lower(): name
         for name, spec in reversed(stock_languages().items())
         for suffix in spec.suffixes
     }
     found: dict[str, list[PurePath]] = {}
     for path in files:
-        if language := claims.get(path.suffix):
+        if language := _language(folder / path, claims):
             found.setdefault(language, []).append(path)
     return dict(sorted(found.items()))
+
+
+def _language(path: Path, claims: dict[str, str]) -> str | None:
+    suffix = path.suffix.lower()
+    if _NOT_A_PROGRAM.fullmatch(path.name):
+        return None
+    if suffix in _OTHER_KINDS and _shows(path, _OTHER_KINDS[suffix]):
+        return None
+    if suffix == ".pro":  # ProGuard and qmake have it too.
+        return "prolog" if _shows(path, _PROLOG) else None
+    if suffix == ".pl" and _shows(path, _PROLOG):
+        return "prolog"
+    return claims.get(suffix)
+
+
+def _shows(path: Path, sign: bytes) -> bool:
+    with path.open("rb") as file:
+        return bool(re.search(sign, file.read(_START_BYTES)))
 
 
 def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
@@ -65,7 +108,7 @@ def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
             "Nothing was written. This is a suite already.",
         )
     files = own_files(folder)
-    if languages := languages_in(files):
+    if languages := languages_in(folder, files):
         ports = "\n".join(_port(name, paths, files) for name, paths in languages.items())
         written = [
             *template("repository", PORTS=ports),
@@ -78,7 +121,12 @@ def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
     starter = template(
         "suite", DATA=data, PORTS=f"{PORTS}/*/spread" if (folder / PORTS).exists() else PORTS
     )
-    return write_new(folder, [*starter, *schemas, *_workflow(folder)]), []
+    edits = {}
+    if (attributes := folder.resolve() / ".gitattributes").is_file():
+        (rules,) = (file for file in starter if file.path == attributes.name)
+        starter.remove(rules)
+        edits[attributes] = appended(attributes, rules.content)
+    return write_new(folder, [*starter, *schemas, *_workflow(folder)], edits), []
 
 
 def _port(language: str, paths: list[PurePath], files: list[PurePath]) -> str:
