@@ -12,6 +12,7 @@ import yaml
 
 from harness.support.files import write_whole
 from tests.support import ROOT, conform, git, run_on_host, start, write, x_suite
+from tests.trust.support import expect, fuzz, pair
 
 EXPECTED, REFERENCE = "expected/toy/expected.yaml", "expected/toy/reference.py"
 
@@ -201,3 +202,13 @@ def test_expect_keeps_the_comments_in_and_below_a_list(tmp_path):
     before = (root / EXPECTED).read_text()
     assert conform("expect", "--suite", root).status == 0
     assert (root / EXPECTED).read_text() == before.replace("- 2", "- 3")
+
+
+def test_fuzz_keeps_nothing_if_the_suite_is_read_only(tmp_path):
+    root = pair(tmp_path, 'cat "$1"', "echo 250")
+    assert expect(root).status == 0
+    (root / "conform.yaml").chmod(0o444)
+    before = contents(root)
+    assert "conform.yaml is read-only" in fuzz(root, "--count", 9, "--keep").err
+    assert contents(root).items() >= before.items()
+    assert list(root.rglob("fuzz-*")) == []
