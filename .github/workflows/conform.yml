@@ -62,6 +62,7 @@ jobs:
         with: {persist-credentials: false}
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends docker-registry
       - run: make lint test audit
+      - run: .ci/lowest
 
   # Make this job the required check.
   gate:
@@ -126,7 +127,7 @@ jobs:
           path: ${{ runner.temp }}/results
       # Status 1 means that a port fails, which is what the site is there to show.
       - run: conform report "$RUNNER_TEMP/results" --html site || [ $? = 1 ]
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
           name: github-pages-${{ github.run_attempt }} # two of one name would fail the deploy
@@ -150,6 +151,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
         with:
           artifact_name: ${{ needs.site.outputs.artifact }}
