@@ -1,9 +1,18 @@
-"""Reads .dockerignore, which says what a Dockerfile may not copy."""
+"""Reads .dockerignore, which says what a Dockerfile may not copy.
+
+The rules are those of `docker build`. The SDK's matcher differs: it ignores case, for one.
+"""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
+
+from harness.support.errors import SuiteError
+from harness.support.text import clip
+
+_MAX_DOUBLE_STARS = 8
 
 
 def ignore_file(dockerfile: Path, context: Path) -> Path | None:
@@ -21,7 +30,7 @@ class Ignored(Collection[Path]):
         for line in rules.split("\n"):
             if (rule := line.strip()) and not line.startswith("#"):
                 pattern = posixpath.normpath(rule.removeprefix("!").strip()).lstrip("/")
-                self._rules.append((_parts(pattern), rule.startswith("!")))
+                self._rules += [(_parts(each), rule.startswith("!")) for each in _forms(pattern)]
 
     def excludes(self, name: str) -> bool:
         """The last rule that matches it, or a folder above it, decides."""
@@ -50,15 +59,35 @@ class Ignored(Collection[Path]):
         return len(self._left_out)
 
 
+def _forms(pattern: str) -> list[str]:
+    """Patterns that together match what this one does, in which `**` is a part of its own."""
+    if pattern.count("**") > _MAX_DOUBLE_STARS:
+        raise SuiteError(
+            f"the .dockerignore rule {clip(pattern, 60)} has more than {_MAX_DOUBLE_STARS} `**`",
+            "Write it as several rules.",
+        )
+    if re.fullmatch(r"\*\*[^/*?\[\]\\][^*?\[\]\\]*", pattern):  # `**.js`: any path with that end
+        return [f"**/*{pattern[2:]}"]
+    # Elsewhere `**` stands for nothing, or for text that ends in a slash; at the end, for any text.
+    first, *pieces = re.split(r"\*\*/?", pattern)
+    forms = [first]
+    for number, piece in enumerate(pieces, 1):
+        if number == len(pieces) and not piece:
+            forms = [f"{form}*" for form in forms]
+        elif all(form == "" or form.endswith("/") for form in forms):
+            forms = [f"{form}**/{piece}" for form in forms]
+        else:
+            longer = [f"{form}*/**/{piece}" for form in forms]
+            forms = [form + piece for form in forms] + longer
+    return forms
+
+
 def _parts(pattern: str) -> list[str]:
-    """In the terms of fnmatch, with `**` always a part of its own."""
-    parts = []
-    for part in pattern.replace("[^", "[!").split("/"):
-        for special in "[*?":
-            part = part.replace(f"\\{special}", f"[{special}]")
-        part = part.replace("\\", "")
-        parts += ["**", part[1:]] if part.startswith("**") and part != "**" else [part]
-    return [*parts, "*"] if parts[-1] == "**" else parts
+    """In the terms of fnmatch, where `!` and not `^` turns a set of characters around."""
+    pattern = re.sub(r"\[!([^\]]+)\]", r"[\1!]", pattern).replace("[^", "[!")
+    for special in "[*?":
+        pattern = pattern.replace(f"\\{special}", f"[{special}]")
+    return pattern.replace("\\", "").split("/")
 
 
 def _reach(pattern: Sequence[str], parts: Sequence[str]) -> tuple[set[int], set[int]]:

@@ -1,7 +1,9 @@
 """Reads a Dockerfile, with the files that it copies."""
 
 import json
+import posixpath
 import re
+import shlex
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -32,7 +34,7 @@ def read_recipe(
         ignored = Ignored(text, top.resolve(), left_out)
         trees[top] = Tree(top, home, ignored), ignored
         paths |= {rules} if rules else set()
-    for pattern in _copied(recipe):
+    for pattern in copied_paths(recipe):
         for top, (tree, ignored) in trees.items():
             if found := [
                 match for match in tree.matches(top, pattern) if match.is_relative_to(top)
@@ -49,18 +51,35 @@ def read_recipe(
     return replace(recipe, files=(*recipe.files, *copied)), paths
 
 
-def _copied(recipe: Recipe) -> Iterator[str]:
+def copied_paths(recipe: Recipe) -> Iterator[str]:
     """The paths and globs that it copies or mounts from its context."""
     for _, step in recipe.steps():
         sources: list[str] = []
         if match := re.fullmatch(r"(?i)(?:COPY|ADD) ((?:--\S+ )*)(.*)", step):
-            words = match[2].split()
+            words = words_of(match[2])
             with suppress(ValueError):
                 words = list(map(str, json.loads(match[2]))) if match[2][:1] == "[" else words
             sources = [] if "--from=" in match[1] else words[:-1]
         elif match := re.match(r"(?i)RUN((?: --\S+)+)", step):
-            for mount in re.findall(r"--mount=(\S+)", match[1]):
+            for flag in words_of(match[1]):
+                name, _, mount = flag.partition("=")
                 options = dict(option.partition("=")[::2] for option in mount.split(","))
-                if options.get("type", "bind") == "bind" and "from" not in options:
+                is_bound = name == "--mount" and options.get("type", "bind") == "bind"
+                if is_bound and "from" not in options:
                     sources.append(options.get("source") or options.get("src") or ".")
-        yield from ("." if "$" in word else word.lstrip("/") or "." for word in sources)
+        yield from map(_as_glob, sources)
+
+
+def words_of(arguments: str) -> list[str]:
+    """An instruction's words, without their quotes and escapes."""
+    try:
+        return shlex.split(arguments)
+    except ValueError:  # a quote is left open, which the engine will report
+        return arguments.split()
+
+
+def _as_glob(source: str) -> str:
+    """Docker lets no `..` lead out of the context. A variable may stand for anything in it."""
+    if "$" in source:
+        return "."
+    return posixpath.normpath(f"/{source}").lstrip("/").replace("[^", "[!") or "."

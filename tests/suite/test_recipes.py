@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from harness.model import Recipe
 from harness.runtime.docker import dockerfile
 from harness.suite.recipes import read_recipe
+from harness.support.errors import SuiteError
 from harness.support.files import File
 from tests.support import write
 
@@ -42,6 +43,51 @@ def test_dockerignore_keeps_what_the_sdk_would(context, ignored, kept):
     rules = [*ignored, *(f"!{name}" for name in kept)]
     ours = copied(context, {".dockerignore": "\r\n".join(["# a comment", *rules])})
     assert ours & set(FILES) == exclude_paths(str(context), rules) & set(FILES)
+
+
+@pytest.mark.parametrize(
+    ("rule", "gone", "kept"),
+    [
+        ("src/**.js", ["src/.js", "src/deep/.js"], ["src/a.js", "src/deep/a.js"]),
+        ("**.js", ["a.js", "src/deep/a.js"], ["a.json"]),
+        ("**.?s", [".js", "src/.ts"], ["a.js"]),
+        ("a**z", ["az", "ab/z", "a/b/z"], ["abz"]),
+        ("a**/z", ["az", "ab/c/z"], ["abz", "b/z"]),
+        ("a**", ["a", "ab/c"], ["b/a"]),
+        ("**/cache", ["cache/a", "src/deep/cache/a"], ["src/a"]),
+        ("*.KEY", ["a.KEY"], ["b.key"]),
+        ("[^a].c", ["b.c"], ["a.c"]),
+        ("[!a].c", ["a.c", "!.c"], ["b.c"]),
+        ("\\*.c", ["*.c"], ["a.c"]),
+    ],
+)
+def test_dockerignore_keeps_what_docker_build_does(tmp_path, rule, gone, kept):
+    files = dict.fromkeys([*gone, *kept], "") | {"Dockerfile": "COPY . /\n", ".dockerignore": rule}
+    assert copied(tmp_path, files) & {*gone, *kept} == set(kept)
+
+
+def test_a_rule_that_would_take_for_ever_is_refused(tmp_path):
+    with pytest.raises(SuiteError, match="more than 8"):
+        copied(tmp_path, {"Dockerfile": "COPY . /\n", ".dockerignore": "a**" * 40})
+
+
+@pytest.mark.parametrize(
+    ("step", "names"),
+    [
+        ('COPY "a.c" /x', {"a.c"}),
+        ("ADD --chown=1 'a.c' b\\.c /x/", {"a.c", "b.c"}),
+        ('COPY "a b" /x', {"a b"}),
+        ('COPY ["a b", "a.c", "/x/"]', {"a b", "a.c"}),
+        ("COPY [^a].c /x/", {"b.c"}),
+        ("COPY ../a.c /x", {"a.c"}),
+        ('RUN --mount=type=bind,source="a.c",target=/x echo it\\\'s', {"a.c"}),
+        ('RUN --network=none --mount="type=cache,target=/x" true', set()),
+        ('COPY "a.c /x', set()),
+    ],
+)
+def test_sources_are_read_as_docker_reads_them(tmp_path, step, names):
+    files = dict.fromkeys(["a.c", "b.c", "a b"], "")
+    assert copied(tmp_path, files | {"Dockerfile": step}) == names
 
 
 def test_an_exception_is_found_inside_an_ignored_folder(context):
@@ -82,6 +128,11 @@ def test_features(text, names):
         ("FROM a\nRUN python3 <<END\nfrom os import path\nEND\nFROM b", ["a", "b"]),
         ("FROM a AS on-arm64\nFROM on-$TARGETARCH", ["a"]),
         ("FROM a AS s\nRUN --mount=from=b,target=/b --mount=type=bind,from=s true", ["a", "b"]),
+        ("ARG BASE\nFROM $BASE", []),
+        ("ARG BASE=a:1\nFROM $BASE", ["a:1"]),
+        ('ARG BASE=\'a:1\' NOTE="b BASE=c"\nFROM "${BASE}"', ["a:1"]),
+        ("ARG V=1\nARG V=2\nARG BASE=a:$V\nFROM $BASE\nARG V=3\nFROM b:$V", ["a:2", "b:2"]),
+        ("ARG V=1\nFROM a${V:+:${V}}\nFROM ${NONE:-b}${NONE:+:1}", ["a:1", "b"]),
     ],
 )
 def test_parents(text, names):

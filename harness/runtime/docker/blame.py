@@ -2,17 +2,22 @@
 
 import re
 
-from harness.model import Outcome, Stage
+from harness.model import Outcome, Recipe, Stage
 from harness.runtime.docker.client import Engine
 from harness.runtime.docker.engine import engine_failed
 from harness.runtime.docker.limits import out_of_memory
-from harness.runtime.docker.registry import is_absent
+from harness.runtime.docker.registry import is_absent, is_denied
 from harness.runtime.docker.transfer import Transfer
+from harness.suite.recipes import copied_paths
 from harness.support.errors import EngineError
 from harness.support.text import clip
 
 _OTHER_ARCHITECTURE = re.compile(r"no matching manifest|no match for platform|no image found in")
 _KILLED = re.compile(r"Killed signal terminated|[Cc]annot allocate memory")
+_NOT_SENT = (
+    "A build is given no file that git or .dockerignore ignores. "
+    "If it needs one, stop ignoring that file, or make it in a RUN step."
+)
 
 
 def not_run(reason: str) -> Outcome:
@@ -26,13 +31,15 @@ def failed_pull(name: str, pulled: Transfer, engine: Engine) -> Outcome:
         return not_run(f"{name} has no image for {engine.architecture}")
     if not is_absent(pulled):
         hint = "No port is to blame. Check the network and `docker login`, then run again."
+        if is_denied(pulled):
+            hint = "If the image is private, run `docker login`. If it is not, check its name."
         raise EngineError(f"cannot pull {name}: {clip(pulled.log, 400)}", hint)
     return Outcome(
         code=1, stderr=pulled.log.encode(), detail="could not be pulled", stage=Stage.IMAGE
     )
 
 
-def failed_build(subject: str, built: Transfer, engine: Engine) -> Outcome:
+def failed_build(subject: str, recipe: Recipe, built: Transfer, engine: Engine) -> Outcome:
     _check_disk(built)
     said = "\n".join(built.last_words())
     if fault := built.network_fault():
@@ -46,9 +53,11 @@ def failed_build(subject: str, built: Transfer, engine: Engine) -> Outcome:
         return not_run(f"its Dockerfile starts from an image that is not for {engine.architecture}")
     if re.search(r"network \S+ not found", said) and built.status is None:
         raise engine_failed("it has no network for builds")
-    return Outcome(
-        code=1, stderr=built.log.encode(), detail="could not be built", stage=Stage.IMAGE
-    )
+    log = built.log
+    # A recipe with a parent is one that we wrote, and has every file that it copies.
+    if recipe.parent is None and any(copied_paths(recipe)):
+        log = f"{log.rstrip()}\n{_NOT_SENT}"
+    return Outcome(code=1, stderr=log.encode(), detail="could not be built", stage=Stage.IMAGE)
 
 
 def _check_disk(transfer: Transfer) -> None:

@@ -26,9 +26,13 @@ class Base:
     """An image made from it, which a recipe starts from in its place."""
 
 
-def build(api: Api, name: str, files: Iterable[File], base: Base, buildkit: bool) -> Transfer:
+def build(
+    api: Api, name: str, files: Iterable[File], base: Base, buildkit: bool, asked: Iterable[str]
+) -> Transfer:
+    """Builds an image, and gives it those arguments for the base that it has asked for."""
     loose = _UntaggedStages()
-    arguments = {"BASE": base.parent or base.name, "BARE_BASE": base.name, **base.proxies}
+    bases = {"BASE": base.parent or base.name, "BARE_BASE": base.name}
+    arguments = {key: bases[key] for key in asked} | base.proxies
     transfer = follow(
         lambda: as_log(api.build_archive(pack(files), name, arguments, base.network, buildkit)),
         listen=loose.listen,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from docker.errors import APIError
 
@@ -24,7 +25,7 @@ def clean_engine() -> Removed:
     ours = re.compile(rf"(docker\.io/|localhost/)?{name}")  # Podman spells out the registry
     api = connect()
     with engine_faults(), api:
-        before = api.df().get("LayersSize", 0)
+        before = size_of_images(api.df())
         containers = owners.remove_orphans(api)
         found = sorted(api.images(f"{images.NAMESPACE}/*"), key=lambda image: -image["Created"])
         tags = [tag for image in found for tag in image["RepoTags"] or () if ours.fullmatch(tag)]
@@ -37,5 +38,11 @@ def clean_engine() -> Removed:
                     raise
                 if error.status_code == 409:
                     in_use.append(tag)
-        freed = max(0, before - api.df().get("LayersSize", 0))
+        freed = max(0, before - size_of_images(api.df()))
     return Removed(containers, len(tags) - len(in_use), freed, in_use)
+
+
+def size_of_images(usage: dict[str, Any]) -> int:
+    """Reads the engine's report of its disk usage, which has a new form from API 1.52 on."""
+    summary = usage.get("ImageUsage") or {}
+    return int(summary.get("TotalSize") or usage.get("LayersSize") or 0)

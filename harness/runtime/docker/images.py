@@ -136,19 +136,26 @@ class Images:
         base = replace(self.base, parent=self.name(recipe.parent)) if recipe.parent else self.base
         # BuildKit's cache is one for all, so `conform clean` could not free our part of it.
         buildkit = any(dockerfile.features(recipe)) and not engine.is_podman
-        built = self._build(subject, name, dockerfile.context(recipe), base, buildkit)
+        asked = dockerfile.bases_asked_for(recipe)
+        built = self._build(subject, name, dockerfile.context(recipe), base, buildkit, asked)
         if not built.error and (found := self.find(name)):
             return found
         if refusal := dockerfile.refusal(recipe, engine, built.error or ""):
             return blame.not_run(refusal)
         if lacking and built.status is None:
             return lacking
-        return blame.failed_build(subject, built, engine)
+        return blame.failed_build(subject, recipe, built, engine)
 
     def _build(
-        self, subject: str, name: str, files: Iterable[File], base: Base, buildkit: bool = False
+        self,
+        subject: str,
+        name: str,
+        files: Iterable[File],
+        base: Base,
+        buildkit: bool = False,
+        asked: Iterable[str] = (),
     ) -> Transfer:
-        attempt = partial(build, self._api, name, files, base, buildkit)
+        attempt = partial(build, self._api, name, files, base, buildkit, asked)
         return retried(attempt, partial(self._progress.activity, subject))
 
     def _choose_base(self, asked: str) -> Base:

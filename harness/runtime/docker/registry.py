@@ -20,12 +20,21 @@ _ABSENT = re.compile(
     r"|is not the name",
     re.IGNORECASE,
 )
+# A registry answers a stranger alike for a private image and for one that does not exist.
+_DENIED = re.compile(r"access denied|\b(denied|unauthorized): |no pull access", re.IGNORECASE)
 warnings.filterwarnings("ignore", module="docker.credentials")  # a notice says it better
+
+
+def is_denied(pulled: Transfer) -> bool:
+    """The registry will not say whether it has the image."""
+    return bool(_DENIED.search(pulled.error or ""))
 
 
 def is_absent(pulled: Transfer) -> bool:
     """The registry answered that it has no such image."""
-    return bool(_ABSENT.search(pulled.error or "")) and not pulled.network_fault()
+    if is_denied(pulled) or pulled.network_fault():
+        return False
+    return bool(_ABSENT.search(pulled.error or ""))
 
 
 class Registries:

@@ -80,7 +80,7 @@ class MoodyRegistry(Proxy):
 
     def __init__(self, registry):
         host, port = registry.split(":")
-        self.delay, self.refusal = 0, None
+        self.delay, self.refusal, self.body = 0, None, ""
         super().__init__(server := listener(), (host, int(port)))
         self.address = f"127.0.0.1:{server.getsockname()[1]}"
 
@@ -89,6 +89,8 @@ class MoodyRegistry(Proxy):
             delay, self.delay = self.delay, 0
             time.sleep(delay)
             if self.refusal:
-                source.sendall(f"HTTP/1.1 {self.refusal}\r\nContent-Length: 0\r\n\r\n".encode())
+                head = f"HTTP/1.1 {self.refusal}\r\nContent-Type: application/json\r\n"
+                body = self.body if chunk.startswith(b"GET ") else ""
+                source.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
                 return
         sink.sendall(chunk)

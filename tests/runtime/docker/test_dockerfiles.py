@@ -8,7 +8,7 @@ import pytest
 
 from harness.support.files import File, pack
 from tests.runtime.docker.support import unique
-from tests.support import DOUBLE, add_port, conform, run, write
+from tests.support import DOUBLE, add_port, conform, git, run, write
 
 WITH_FACTOR = DOUBLE.replace("2", "$(cat /factor)")
 
@@ -26,6 +26,9 @@ def modern(toy, namespace, steps, head=""):
         "RUN --mount=type=bind,source=two,target=/two cp /two /factor\n",
         "RUN --mount=target=/context cp /context/two /factor\n",
         "COPY --chmod=444 two /factor\n",
+        'COPY "two" "/factor"\n',
+        "COPY [^x]wo /factor\n",
+        "RUN --mount=source='two',target=/two cp /two /factor\n",
         'ARG TARGETARCH\nRUN [ "$TARGETARCH" = "$(dpkg --print-architecture)" ] && echo 2 >/factor',
         "RUN n=1; echo $((1<<n)) >/factor\n",
     ],
@@ -113,3 +116,26 @@ def test_a_port_for_other_architectures_is_a_skip_unless_it_is_named(toy, engine
     add_port(toy, "other")
     assert conform("diff", "--suite", toy).status == 0
     assert conform("diff", "--suite", toy, "good", "other", "mainframe").status == 3
+
+
+def test_a_base_with_a_default_starts_from_that_image(toy, namespace, engine, base):
+    container = engine.create_container(base.name, "true")
+    engine.commit(container, f"{namespace}/own", "1", changes="ENV FACTOR=2")
+    engine.remove_container(container)
+    dockerfile = f"ARG BASE={namespace}/own:1\nFROM $BASE\nRUN echo $FACTOR >/factor\n"
+    add_port(toy, "own", WITH_FACTOR, dockerfile=dockerfile)
+    assert run(toy, "own").statuses("own") == ["pass"] * 3
+
+
+def test_a_stage_may_call_something_else_base(toy, namespace, base):
+    steps = f"FROM {base.name}\nENV TEST={namespace}\nARG BASE=2\nRUN echo $BASE >/factor\n"
+    add_port(toy, "own", WITH_FACTOR, dockerfile=steps)
+    assert run(toy, "own").statuses("own") == ["pass"] * 3
+
+
+@pytest.mark.parametrize("step", ["COPY two /factor", "COPY . /app\nRUN cp /app/two /factor"])
+def test_a_build_that_needs_a_file_that_git_ignores_says_so(toy, namespace, step):
+    git(write(toy, {".gitignore": "two\n"}), "init")
+    done = modern(toy, namespace, step)
+    assert done.status == 1
+    assert "no file that git or .dockerignore ignores" in " ".join(done.out.split())

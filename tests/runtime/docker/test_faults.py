@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from harness.runtime.docker import bootstrap, images, transfer
+from harness.runtime.docker.registry import is_absent
 from tests.runtime.docker.support import MoodyRegistry, closed_port, unique
 from tests.support import DOCKERFILE, add_port, conform, run, write
 
@@ -61,6 +62,30 @@ def test_a_registry_that_refuses_is_exit_3(toy, moody, refusal):
     done = run(toy)
     assert done.status == 3
     assert f"cannot pull {moody.image}" in done.err
+
+
+@pytest.mark.parametrize("through", ["image", "FROM"])
+def test_a_private_image_is_exit_3(toy, moody, through):
+    name = moody.image
+    use_image(toy, name) if through == "image" else add_port(toy, "good", dockerfile=f"FROM {name}")
+    error = {"code": "DENIED", "message": "requested access to the resource is denied"}
+    moody.refusal, moody.body = "403 Forbidden", json.dumps({"errors": [error]})
+    done = run(toy)
+    assert done.status == 3
+    assert "docker login" in done.err
+
+
+@pytest.mark.parametrize(
+    ("error", "absent"),
+    [
+        ("pull access denied, repository does not exist or may require authorization", False),
+        ("repository a not found: does not exist or no pull access", False),
+        ("unauthorized: project a not found", False),
+        ("manifest for a/denied:1 not found: manifest unknown", True),
+    ],
+)
+def test_a_denial_is_not_taken_for_absence(error, absent):
+    assert is_absent(transfer.Transfer(error)) == absent
 
 
 @pytest.mark.parametrize("through", ["image", "FROM"])
