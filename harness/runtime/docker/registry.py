@@ -21,7 +21,7 @@ _ABSENT = re.compile(
     re.IGNORECASE,
 )
 # A registry answers a stranger alike for a private image and for one that does not exist.
-_DENIED = re.compile(r"access denied|\b(denied|unauthorized): |no pull access", re.IGNORECASE)
+_DENIED = re.compile(r"access denied|\b(denied|unauthorized)(: |$)|no pull access", re.IGNORECASE)
 warnings.filterwarnings("ignore", module="docker.credentials")  # a notice says it better
 
 

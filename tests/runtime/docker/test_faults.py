@@ -68,11 +68,11 @@ def test_a_registry_that_refuses_is_exit_3(toy, moody, refusal):
 def test_a_private_image_is_exit_3(toy, moody, through):
     name = moody.image
     use_image(toy, name) if through == "image" else add_port(toy, "good", dockerfile=f"FROM {name}")
-    error = {"code": "DENIED", "message": "requested access to the resource is denied"}
+    error = {"code": "DENIED", "message": "this repository is private"}
     moody.refusal, moody.body = "403 Forbidden", json.dumps({"errors": [error]})
     done = run(toy)
     assert done.status == 3
-    assert "docker login" in done.err
+    assert "If the image is private, run `docker login`" in done.err
 
 
 @pytest.mark.parametrize(
