@@ -1,9 +1,12 @@
-"""How a user's CI gets this very version of Conform, which no package index holds."""
+"""How a user's CI gets this very version of Conform, which no package index holds.
+
+It gets a wheel. The address that pip installed from is of no use: pip records it without its
+credentials, so a private one looks public.
+"""
 
 import base64
 import hashlib
 import io
-import json
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -16,16 +19,16 @@ DISTRIBUTION = "conform-harness"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: conform\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def public_address() -> str:
-    """What pip takes, if this copy came from a public git address."""
-    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    address = origin.get("url", "")
-    if "vcs_info" in origin and address.startswith("https://") and "@" not in address:
-        return f"git+{address}@{origin['vcs_info']['commit_id']}"
-    return ""
+def wheel_files() -> list[File]:
+    """The wheel, and then the rules under which git stores it as it is, whatever the others say."""
+    return [
+        _own_wheel(),
+        File(".gitignore", b"!*.whl\n!.gitignore\n!.gitattributes\n"),
+        File(".gitattributes", b"*.whl binary -filter\n"),
+    ]
 
 
-def own_wheel() -> File:
+def _own_wheel() -> File:
     """The installed package, packed again."""
     package, installed = Path(harness.__file__).parent, metadata.distribution(DISTRIBUTION)
     stem = f"conform_harness-{installed.version}"

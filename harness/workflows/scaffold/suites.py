@@ -13,7 +13,7 @@ from harness.support.files import File, display_path
 from harness.support.git import repository_of
 from harness.support.ignored import LeftOut
 from harness.workflows.scaffold.files import appended, template, write_new
-from harness.workflows.scaffold.package import own_wheel, public_address
+from harness.workflows.scaffold.package import wheel_files
 from harness.workflows.scaffold.ports import as_yaml, main_file, stock_commands
 from harness.workflows.schemas import SCHEMAS, schema_text
 
@@ -151,11 +151,8 @@ def _workflow(folder: Path) -> list[File]:
     top = repository_of(suite) or suite
     inside = suite.relative_to(top)
     name = "-".join(["conform", *re.findall(r"\w+", str(inside))])
-    files, package = [], public_address()
-    if not package:
-        wheel = own_wheel()
-        files.append(replace(wheel, path=f".github/{name}/{wheel.path}"))
-        package = f"${{{{ github.workspace }}}}/{files[0].path}"
+    files = [replace(file, path=f".github/{name}/{file.path}") for file in wheel_files()]
+    package = f"${{{{ github.workspace }}}}/{files[0].path}"
     blanks = {"NAME": name, "PACKAGE": package, "FOLDER": json.dumps(inside.as_posix())[1:-1]}
     (workflow,) = template("github", **blanks)
     files.append(replace(workflow, path=f".github/workflows/{name}.yml"))
