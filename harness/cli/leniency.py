@@ -79,7 +79,7 @@ _OPTIONS = [
         multiple=True,
         callback=_allowances,
         metavar="FORM,...",
-        help="Forgive the spacing, the spelling of numbers, or the order of lines.",
+        help="Forgive the spacing, the spelling of numbers, or the order of lines and rows.",
     ),
     click.option(
         "--mask",
@@ -97,6 +97,12 @@ _OPTIONS = [
     ),
     click.option(
         "--ignore-file", multiple=True, metavar="GLOB", help="Leave out files. May be repeated."
+    ),
+    click.option(
+        "--key",
+        multiple=True,
+        metavar="NAME",
+        help="Pair rows or records by this field, in any order. May be repeated.",
     ),
     click.option(
         "--status",
@@ -120,10 +126,11 @@ def leniency_options(command: Callable[..., Any]) -> Callable[..., Any]:
         mask: tuple[str, ...],
         ignore: tuple[str, ...],
         ignore_file: tuple[str, ...],
+        key: tuple[str, ...],
         status: int | None,
         **others: Any,
     ) -> Any:
-        leniency = Leniency(format_name, relative, absolute, allow, mask, ignore, ignore_file)
+        leniency = Leniency(format_name, relative, absolute, allow, mask, ignore, ignore_file, key)
         return command(forgiving=Forgiving(leniency, status), **others)
 
     for option in reversed(_OPTIONS):

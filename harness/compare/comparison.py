@@ -1,40 +1,35 @@
 """Compares two answers: their statuses, their declared values, and each of their streams."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from harness.compare.pairing import Pairing, pair_columns
+from harness.compare.streams import StreamComparison, compare_stream
 from harness.compare.values import least
-from harness.formats import FORMATS, default_format
 from harness.model import (
     ANY_REFUSAL,
     STDERR,
     STDOUT,
     Answer,
-    Column,
     Difference,
     Rule,
     Rules,
-    UnreadableError,
 )
-from harness.model.columns import are_equal
-from harness.support.text import cut_around, decode, size
+from harness.support.text import size
 
 STATUS = "exit status"
 DECLARED = "/declared"
 """In place of a stream's name, for the values that a suite declares."""
 _NO_RULE = Rule()
-_SHOWN_UNREADABLE = 60
-_EQUAL_COLUMNS_KEPT = 500
 
 
 @dataclass
 class Comparison:
     pairings: dict[str, list[Pairing]] = field(default_factory=dict)
     """By stream, one for each column."""
-    unpaired: dict[str, Difference] = field(default_factory=dict)
-    """What differs as a whole: the STATUS, or a stream that is missing or unreadable."""
+    unpaired: dict[str, list[Difference]] = field(default_factory=dict)
+    """By stream, or under STATUS: what differs as a whole, such as a missing file or column."""
     compared: Counter[str] = field(default_factory=Counter)
     """By unit, such as `line`."""
     forgiven: Counter[str] = field(default_factory=Counter)
@@ -47,8 +42,14 @@ class Comparison:
         return (pairing for own in self.pairings.values() for pairing in own)
 
     @property
+    def every_unpaired(self) -> list[Difference]:
+        return [difference for own in self.unpaired.values() for difference in own]
+
+    @property
     def different(self) -> int:
-        return len(self.unpaired) + sum(len(each.matches.wrong) for each in self.every_pairing)
+        return len(self.every_unpaired) + sum(
+            len(each.matches.wrong) for each in self.every_pairing
+        )
 
     @property
     def agrees(self) -> bool:
@@ -61,12 +62,12 @@ class Comparison:
     @property
     def differing_fields(self) -> list[str]:
         paired = (each.field.name for each in self.every_pairing if len(each.matches.wrong))
-        return [*paired, *(difference.where for difference in self.unpaired.values())]
+        return [*paired, *(difference.where for difference in self.every_unpaired)]
 
     @property
     def differing_streams(self) -> list[str]:
         paired = (s for s, own in self.pairings.items() if any(len(p.matches.wrong) for p in own))
-        return [*(name for name in self.unpaired if name != STATUS), *paired]
+        return [name for name in dict.fromkeys([*self.unpaired, *paired]) if name != STATUS]
 
 
 def compare(expected: Answer, actual: Answer, rules: Rules, align: bool = True) -> Comparison:
@@ -74,7 +75,7 @@ def compare(expected: Answer, actual: Answer, rules: Rules, align: bool = True) 
     found = Comparison()
     is_any_refusal = expected.status is ANY_REFUSAL and actual.is_refusal
     if expected.status != actual.status and not is_any_refusal:
-        found.unpaired[STATUS] = Difference(STATUS, _status(expected), _status(actual))
+        found.unpaired[STATUS] = [Difference(STATUS, _status(expected), _status(actual))]
     if expected.columns:
         _compare_declared(found, expected, actual, rules)
     if expected.streams is not None:
@@ -114,7 +115,7 @@ def _compare_declared(found: Comparison, expected: Answer, actual: Answer, rules
             )
             found.has_content = True
         else:
-            found.unpaired[f"/{column.name}"] = Difference(column.name, column.printed, None)
+            found.unpaired[f"/{column.name}"] = [Difference(column.name, column.printed, None)]
             found.compared["value"] += 1
 
 
@@ -130,16 +131,15 @@ def _compare_streams(
             continue
         found.forgiven.update(dict.fromkeys(rule.in_force, 0))
         one, other = wanted.get(stream), given.get(stream)
-        if stream in printed:
-            _compare_contents(found, stream, one or b"", other or b"", rules, align)
-        elif one is not None and other is not None:
-            _compare_contents(found, stream, one, other, rules, align)
+        if stream in printed or None not in (one, other):
+            own = compare_stream(stream, one or b"", other or b"", rule, rules.options, align)
+            _add_stream(found, stream, own)
         else:
             fates = _fate(stream in wanted, one), _fate(stream in given, other)
             found.compared["file"] += 1
             found.has_content = True
             if fates[0] != fates[1]:
-                found.unpaired[stream] = Difference(stream_name(stream), *fates)
+                found.unpaired[stream] = [Difference(stream_name(stream), *fates)]
     if ignored or rules.ignored_files:
         found.forgiven["ignore-file"] = len(ignored)
 
@@ -150,68 +150,22 @@ def _fate(is_touched: bool, content: bytes | None) -> str:
     return f"written ({size(len(content))})"
 
 
-def _compare_contents(
-    found: Comparison, stream: str, expected: bytes, actual: bytes, rules: Rules, align: bool
-) -> None:
-    rule = rules.of(stream)
-    assert rule
-    name = rule.format or default_format(stream, (expected, actual))
-    wanted = _read(name, expected, rule)
-    given = wanted if actual == expected else _read(name, actual, rule)
-    if isinstance(wanted, str) or isinstance(given, str):
-        found.compared["file"] += 1
-        found.has_content = True
-        if actual != expected:
-            texts = cut_around(decode(expected), decode(actual), _SHOWN_UNREADABLE)
-            one, other = (
-                f"{text!r} is {each}" if isinstance(each, str) else f"{text!r}"
-                for text, each in zip(texts, (wanted, given), strict=True)
-            )
-            found.unpaired[stream] = Difference(stream_name(stream), one, other)
-        return
-    for left, right in _columns_by_name(wanted, given):
-        own_rule = rule.field_rule(left.name) if left.keys is not None else None
-        if own_rule and own_rule.is_ignored:
-            found.forgiven["fields"] += max(len(left.values), len(right.values))
-            continue
-        # A few columns that are right are evidence for a cause, and the rest need only be counted.
-        has_enough = (
-            len(found.pairings.get(stream, ())) >= _EQUAL_COLUMNS_KEPT and found.has_content
-        )
-        if has_enough and not rule.masks and _are_the_same(left, right):
-            found.compared[FORMATS[name].unit] += len(left.values)
-            continue
-        pairing = pair_columns(rules.options.applied_to(left.field), rule, left, right, align)
-        _add(found, stream, FORMATS[name].unit, pairing)
-        if not found.has_content:
-            found.has_content = any(value and value.strip() for value in pairing.expected.values)
+def _add_stream(found: Comparison, stream: str, own: StreamComparison) -> None:
+    name = "" if stream == STDOUT else f"{stream_name(stream)}: "
+    for each in own.unpaired:
+        where = f"{name}{each.where}" if each.where else stream_name(stream)
+        found.unpaired.setdefault(stream, []).append(replace(each, where=where))
+    for pairing in own.pairings:
+        _add(found, stream, own.unit, pairing)
+    found.compared[own.unit] += own.equal + len(own.unpaired)
+    found.forgiven.update(+Counter(fields=own.ignored, order=own.reordered))
+    has_values = map(_has_values, own.pairings)
+    found.has_content = found.has_content or bool(own.equal or own.unpaired) or any(has_values)
 
 
-def _are_the_same(one: Column, other: Column) -> bool:
-    has_same_keys = one.keys is None or (other.keys is not None and are_equal(one.keys, other.keys))
-    return one is other or (has_same_keys and are_equal(one.values, other.values))
-
-
-def _read(format_name: str, content: bytes, rule: Rule) -> Sequence[Column] | str:
-    """Returns the columns, or else why there are none."""
-    try:
-        return FORMATS[format_name].read(content, rule)
-    except UnreadableError as error:
-        return f"not {format_name}: {error}"
-
-
-def _columns_by_name(
-    expected: Sequence[Column], actual: Sequence[Column]
-) -> Iterator[tuple[Column, Column]]:
-    """A column that one side lacks is paired with an empty one."""
-    unpaired = {column.name: column for column in actual}
-    for column in expected:
-        if column.name in unpaired:
-            yield column, unpaired.pop(column.name)
-        else:
-            yield column, replace(column, values=[], keys=[])
-    for column in unpaired.values():
-        yield replace(column, values=[], keys=[]), column
+def _has_values(pairing: Pairing) -> bool:
+    texts = map(pairing.expected.text, range(len(pairing)))
+    return any(text and text.strip() for text in texts)
 
 
 def _add(found: Comparison, stream: str, unit: str, pairing: Pairing) -> None:

@@ -27,14 +27,16 @@ def place_of(stream: str, pairing: Pairing, index: int, offset: int = 0) -> str:
     """Names a pair by where it is in the actual answer, if it is there."""
     side = pairing.actual if pairing.actual.indices[index] != ABSENT else pairing.expected
     where = side.column.where(side.indices[index], offset)
-    return where if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: {where}"
+    if stream in (STDOUT, DECLARED):
+        return where
+    return f"{stream_name(stream)}{' ' if side.column.row_name else ': '}{where}"
 
 
 def _every_difference(comparison: Comparison) -> Iterator[Difference]:
-    for difference in comparison.unpaired.values():
+    for difference in comparison.every_unpaired:
         yield replace(
             difference,
-            where=printable(difference.where),
+            where=_shown_place(difference.where),
             expected=difference.expected and clip(printable(difference.expected), 3 * WIDTH),
             actual=difference.actual and clip(printable(difference.actual), 3 * WIDTH),
         )
@@ -56,14 +58,14 @@ def _numbered(column: int, pairing: Pairing) -> Iterator[tuple[int, int]]:
 def _difference(stream: str, pairing: Pairing, index: int) -> Difference:
     field, expected, actual = (
         pairing.field,
-        pairing.expected.values[index],
-        pairing.actual.values[index],
+        pairing.expected.text(index),
+        pairing.actual.text(index),
     )
     if expected is None or actual is None:
         one, other = (
             None if each is None else _shown(each, 0, each.isspace()) for each in (expected, actual)
         )
-        return Difference(printable(place_of(stream, pairing, index)), one, other)
+        return Difference(_shown_place(place_of(stream, pairing, index)), one, other)
     left, right = first_difference(field, pairing.allow, expected, actual)
     is_hard_to_see = field.type != "bytes" and _is_hard_to_see(expected[left:], actual[right:])
     numbers = (
@@ -73,11 +75,16 @@ def _difference(stream: str, pairing: Pairing, index: int) -> Difference:
         field.allowed(numbers[0], numbers[1]) if numbers and numbers[0] and numbers[1] else None
     )
     return Difference(
-        printable(place_of(stream, pairing, index, right)),
+        _shown_place(place_of(stream, pairing, index, right)),
         _shown(expected, left, is_hard_to_see),
         _shown(actual, right, is_hard_to_see),
         allowed=None if allowed is None else f"{allowed.normalize():g}",
     )
+
+
+def _shown_place(where: str) -> str:
+    """A place may hold a heading or a key, which is a program's text."""
+    return printable(clip(with_escaped_bytes(where).replace("\n", r"\n"), 3 * WIDTH))
 
 
 def _is_hard_to_see(expected: str, actual: str) -> bool:
@@ -94,7 +101,7 @@ def _shown(value: str, offset: int, in_quotes: bool) -> str:
 
 
 def _before(pairing: Pairing, index: int) -> tuple[str, ...]:
-    if pairing.field.type != "words":
+    if pairing.field.type != "words" or pairing.expected.column.row_name:
         return ()
     lines = pairing.expected.values[max(0, index - LINES_BEFORE) : index]
     return tuple(_shown(line.replace("\r", ""), 0, False) for line in lines if line is not None)

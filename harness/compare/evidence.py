@@ -38,11 +38,11 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
             origin(0)[0],
             each.where,
         )
-        for each in comparison.unpaired.values()
+        for each in comparison.every_unpaired
     ]
     for stream, pairings in comparison.pairings.items():
         # The columns of rows are sampled at the same rows, so that one can be held against another.
-        shared = _sample(pairings) if stream == DECLARED else None
+        shared = _sample(pairings) if stream == DECLARED or _is_a_table(pairings) else None
         for number, pairing in enumerate(pairings):
             if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
                 indices = _sample([pairing]) if shared is None else shared
@@ -51,6 +51,10 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
                 for index in takewhile(len(pairing).__gt__, indices):
                     pairs += _pairs(stream, pairing, index, origin)
     return pairs
+
+
+def _is_a_table(pairings: Sequence[Pairing]) -> bool:
+    return all(each.expected.column.row_name for each in pairings)
 
 
 def thinned(pairs: Sequence[Pair]) -> list[Pair]:
@@ -93,7 +97,7 @@ def _fewer_if_long(pairing: Pairing, indices: list[int]) -> list[int]:
 def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterator[Pair]:
     """Yields one pair; or for two lines of the same words, one for each of their numbers."""
     field, allow = pairing.field, pairing.allow
-    expected, actual = pairing.expected.values[index], pairing.actual.values[index]
+    expected, actual = pairing.expected.text(index), pairing.actual.text(index)
     given, cells = origin(index)
     prefix = "" if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: "
     where, whole = place_of(stream, pairing, index), (expected, actual)
@@ -123,9 +127,8 @@ def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterato
         if texts == other_texts and not _may_group_thousands(texts, wanted, found):
             for position in _positions(wanted, found):
                 agrees = match_numbers(field, allow, wanted[position], found[position]).agrees
-                yield pair(
-                    _label(texts, position), wanted[position], found[position], agrees, position
-                )
+                name = field.name if pairing.expected.column.row_name else _label(texts, position)
+                yield pair(name, wanted[position], found[position], agrees, position)
             return
     yield pair(field.name, expected, actual, pairing.agrees_at(index))
 

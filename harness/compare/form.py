@@ -33,7 +33,9 @@ def form_of(expected: Answer, actual: Answer, rules: Rules) -> Form:
         return Form(Leniency(format="json"))
     allowances: tuple[str, ...] = ("spacing", "spelling")
     if not (unspaced := under(Leniency(allow=allowances))).agrees:
-        may_be_order = all(map(are_records, _differing(unspaced)))
+        # Each row of a table stands alone, but a line may be part of a longer record.
+        of_lines = (each for each in _differing(unspaced) if not each.expected.column.row_name)
+        may_be_order = all(map(are_records, of_lines))
         if not (may_be_order and under(Leniency(allow=ALLOWANCES)).agrees):
             return _beyond_form(unspaced, under)
         allowances = ALLOWANCES
@@ -50,13 +52,13 @@ def _differing(comparison: Comparison) -> Iterator[Pairing]:
 
 
 def _differing_texts(expected: Answer, actual: Answer, rules: Rules) -> list[bytes]:
-    """Returns what is expected of each stream that is read as text, where the bytes differ."""
+    """Returns what is expected of each stream that is text or a table, where the bytes differ."""
     found = []
     for stream, wanted in (expected.streams or {}).items():
         rule, given = rules.of(stream), (actual.streams or {}).get(stream)
         if rule is None or wanted is None or given is None or wanted == given:
             continue
-        if (rule.format or default_format(stream, (wanted, given))) == "text":
+        if (rule.format or default_format(stream, (wanted, given))) in ("text", "table"):
             found.append(wanted)
     return found
 

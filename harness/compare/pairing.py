@@ -34,6 +34,10 @@ class Side:
     values: Values
     """For each pair, its value less what is masked, or None."""
 
+    def text(self, index: int) -> str | None:
+        value = self.values[index]
+        return None if value is None else str(value)
+
     def picked(self, order: Sequence[int]) -> "Side":
         if order == range(len(self.indices)):
             return self
@@ -55,8 +59,9 @@ class Pairing:
         return len(self.expected.indices)
 
     def agrees_at(self, index: int) -> bool:
-        values = self.expected.values[index], self.actual.values[index]
-        return match(self.field, self.allow, *values).agrees
+        return match(
+            self.field, self.allow, self.expected.text(index), self.actual.text(index)
+        ).agrees
 
 
 def pair_columns(
@@ -68,15 +73,18 @@ def pair_columns(
     if rule.ignored_lines and field.type == "words":
         left, right = _without_ignored_lines(left, rule), _without_ignored_lines(right, rule)
         left_out["ignore"] = max(len(s.column.values) - len(s.values) for s in (left, right))
-    if rule.masks and field.type != "bytes":
-        (left, left_masked), (right, right_masked) = _masked(left, rule), _masked(right, rule)
+    if rule.masks:
+        (wanted, left_masked), (given, right_masked) = (
+            masked(side.values, field, rule) for side in (left, right)
+        )
+        left, right = replace(left, values=wanted), replace(right, values=given)
         left_out["mask"] = max(left_masked, right_masked)
     if field.type == "words":
         return _pair_lines(field, rule.allow, left, right, left_out, align)
     if expected.keys is not None and actual.keys is not None:
         left_order, right_order = _by_key(expected.keys, actual.keys)
         left, right = left.picked(left_order), right.picked(right_order)
-    return _by_position(field, rule.allow, left, right, left_out)
+    return pair_in_order(field, rule.allow, left, right, left_out)
 
 
 def _whole(column: Column) -> Side:
@@ -88,17 +96,19 @@ def _without_ignored_lines(side: Side, rule: Rule) -> Side:
     return side.picked(array("q", kept))
 
 
-def _masked(side: Side, rule: Rule) -> tuple[Side, int]:
-    """Masks each value alone, so that no pattern reaches into the next. Also counts the matches."""
-    patterns, masked, matches = list(map(re.compile, rule.masks)), Collector(), 0
-    for value in side.values:
+def masked(values: Values, field: Field, rule: Rule) -> tuple[Values, int]:
+    """Masks each value alone, so that no pattern reaches the next. Also counts those changed."""
+    if not rule.masks or field.type not in ("words", "literal", "text"):
+        return values, 0
+    patterns, kept, matches = list(map(re.compile, rule.masks)), Collector(), 0
+    for value in values:
         text = value.removesuffix("\n")
         end, length = value[len(text) :], len(text)
         for pattern in patterns:
             text = pattern.sub("", text)
-        masked.add(text + end)
+        kept.add(text + end)
         matches += len(text) < length
-    return replace(side, values=masked.values()), matches
+    return kept.values(), matches
 
 
 def _by_key(expected: Values, actual: Values) -> tuple[Sequence[int], Sequence[int]]:
@@ -110,7 +120,7 @@ def _by_key(expected: Values, actual: Values) -> tuple[Sequence[int], Sequence[i
     return _padded(len(expected), len(right)), right
 
 
-def _by_position(
+def pair_in_order(
     field: Field, allow: Set[str], left: Side, right: Side, left_out: Mapping[str, int]
 ) -> Pairing:
     if len(left.indices) != len(right.indices):
@@ -141,14 +151,14 @@ def _pair_lines(
         left_out["spacing"] = max(
             (left_blanks - right_blanks).total(), (right_blanks - left_blanks).total()
         )
-    pairing = _by_position(field, allow, left, right, left_out)
+    pairing = pair_in_order(field, allow, left, right, left_out)
     if len(pairing.matches.wrong) and "order" in allow:
         left_order, right_order = (
             sorted_order(field, allow, side.values) for side in (left, right)
         )
         left_out["order"] = sum(a != b for a, b in zip(left_order, right_order, strict=False))
         left, right = left.picked(left_order), right.picked(right_order)
-        pairing = _by_position(field, allow, left, right, left_out)
+        pairing = pair_in_order(field, allow, left, right, left_out)
     if not (align and len(wrong := pairing.matches.wrong)):
         return pairing
     shorter = min(len(left.values), len(right.values))
@@ -160,7 +170,7 @@ def _pair_lines(
     left_order, right_order = aligned(left.values, right.values, same_start, same_end)
     if len(left_order) == len(left.values) == len(right.values):
         return pairing
-    return _by_position(field, allow, left.picked(left_order), right.picked(right_order), left_out)
+    return pair_in_order(field, allow, left.picked(left_order), right.picked(right_order), left_out)
 
 
 def _without_blank_lines(side: Side) -> tuple[Side, Counter[tuple[int, str]]]:

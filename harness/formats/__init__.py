@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from harness.formats import binary, json, text
+from harness.formats import binary, json, table, text
 from harness.model import Column, Rule
 
 
@@ -19,12 +19,15 @@ class Format:
     """What a verdict calls one of its values."""
     suffixes: tuple[str, ...] = ()
     """The files for which it is the default."""
+    has_fields: bool = True
+    """Its columns have names of the user's, which a rule may list under `fields`."""
 
 
 FORMATS = {
-    "text": Format(text.read, "line"),
-    "bytes": Format(binary.read, "block"),
+    "text": Format(text.read, "line", has_fields=False),
+    "bytes": Format(binary.read, "block", has_fields=False),
     "json": Format(json.read, "value", (".json", ".jsonl")),
+    "table": Format(table.read, "cell", (".csv", ".tsv")),
 }
 
 

@@ -94,7 +94,7 @@ def _completed(
         metrics=metric_results(job.case.metrics, comparison),
     )
     if outcome.refused and STATUS in comparison.unpaired and status is Status.CRASH:
-        return replace(result, different=1, differences=(comparison.unpaired[STATUS],))
+        return replace(result, different=1, differences=tuple(comparison.unpaired[STATUS]))
     if expected is None or status not in (Status.PASS, Status.MISMATCH):
         return result
     return replace(

@@ -31,6 +31,10 @@ class Column:
     """What pairs each value with one of another answer. Without keys, their order does."""
     is_list: bool = False
     """It is a metric that is printed as a list, even if it has one value or none."""
+    shape: str = ""
+    """Such as `3 × 4`. Two columns of different shapes differ as a whole."""
+    row_name: str = ""
+    """If its values are the cells of a table, what one row of that is called."""
 
     @property
     def name(self) -> str:
@@ -69,12 +73,14 @@ class Collector:
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self._latest: list[str] = []
         self._earlier: list[Series] = []
-        for text in texts:
-            self.add(text)
+        self.extend(texts)
 
     def add(self, text: str) -> None:
-        self._latest.append(text)
-        if len(self._latest) == LONG:
+        self.extend((text,))
+
+    def extend(self, texts: Iterable[str]) -> None:
+        self._latest.extend(texts)
+        if len(self._latest) >= LONG:
             self._earlier.append(as_series(self._latest))
             self._latest = []
 

@@ -55,7 +55,19 @@ def _beyond_metrics(suite: Suite, problem: Problem) -> str:
 
 def _rules(rules: Rules) -> list[object]:
     return [
-        (name, rule and (rule.format, rule.tolerance, sorted(rule.allow), rule.masks, rule.fields))
+        (
+            name,
+            rule
+            and (
+                rule.format,
+                rule.tolerance,
+                sorted(rule.allow),
+                rule.masks,
+                rule.fields,
+                rule.key,
+                rule.layout,
+            ),
+        )
         for name, rule in rules.streams.items()
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from pathlib import Path
 
 from harness.model.fields import NOISE, Field, FieldType, Tolerance
 from harness.support.files import matches_glob
@@ -12,6 +13,17 @@ from harness.support.files import matches_glob
 # The other streams are files, named by relative paths, so that none can have these names.
 STDOUT, STDERR = "/stdout", "/stderr"
 ALLOWANCES = ("spacing", "spelling", "order")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the records of a file are laid out."""
+
+    path: Path = field(repr=False)
+    copybook: str
+    """The text of that file."""
+    encoding: str | None = None
+    """Of the records' text, such as cp037."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,9 @@ class Leniency:
     masks: tuple[str, ...] = ()
     ignored_lines: tuple[str, ...] = ()
     ignored_files: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()
+    layouts: tuple[tuple[str, Layout], ...] = ()
+    """Each glob of files, with the layout of their records."""
     fields: tuple[Field, ...] = ()
     """Each gives its type and its modulo to the field of the same name."""
 
@@ -37,6 +52,8 @@ class Leniency:
             self.masks + more.masks,
             self.ignored_lines + more.ignored_lines,
             self.ignored_files + more.ignored_files,
+            more.key or self.key,
+            self.layouts + more.layouts,
             self.fields + more.fields,
         )
 
@@ -62,6 +79,9 @@ class Leniency:
             *(("--mask", pattern) for pattern in self.masks),
             *(("--ignore", pattern) for pattern in self.ignored_lines),
             *(("--ignore-file", glob) for glob in self.ignored_files),
+            *(("--key", name) for name in self.key),
+            *(("--layout", f"{glob}={layout.path}") for glob, layout in self.layouts),
+            ("--encoding", next((layout.encoding for _, layout in self.layouts), None)),
         ]
         return [word for option, value in options if value for word in (option, value)]
 
@@ -85,6 +105,9 @@ class Rule:
     masks: tuple[str, ...] = ()
     ignored_lines: tuple[str, ...] = ()
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
+    key: tuple[str, ...] = ()
+    """The fields by which rows or records are paired."""
+    layout: Layout | None = None
 
     def field(self, name: str, type: FieldType) -> Field:
         """Returns how the values under that name are compared."""
@@ -94,6 +117,10 @@ class Rule:
     def field_rule(self, name: str) -> FieldRule | None:
         """A rule for a path covers all that lies below it, and the longest path wins."""
         return next((rule for pattern, rule in self._patterns if pattern.match(name)), None)
+
+    def ignores_field(self, name: str) -> bool:
+        own = self.field_rule(name)
+        return bool(own and own.is_ignored)
 
     def ignores_line(self, line: str) -> bool:
         return any(re.search(pattern, line.strip(" \t\r\n")) for pattern in self.ignored_lines)
@@ -107,6 +134,7 @@ class Rule:
             "mask": self.masks,
             "ignore": self.ignored_lines,
             "fields": self.fields,
+            "key": self.key,
         }
         return [name for name, value in given.items() if value]
 
@@ -151,7 +179,7 @@ class Rules:
         else:
             matching = (self.streams[glob] for glob in self._globs if matches_glob(stream, glob))
             rule = self.streams.get(stream) or next(matching, Rule())
-        return rule and self._with_options(rule)
+        return rule and self._with_options(stream, rule)
 
     @cached_property
     def ignored_files(self) -> tuple[str, ...]:
@@ -165,15 +193,19 @@ class Rules:
     def _globs(self) -> list[str]:
         return [name for name in self.streams if name not in (STDOUT, STDERR)]
 
-    def _with_options(self, rule: Rule) -> Rule:
+    def _with_options(self, stream: str, rule: Rule) -> Rule:
         options, tolerance = self.options, rule.tolerance or self.tolerance
         if options.has_tolerance:
             tolerance = (tolerance or NOISE).with_parts(options.relative, options.absolute)
+        name = stream.removeprefix("/")
+        layout = next((each for glob, each in options.layouts if matches_glob(name, glob)), None)
         return Rule(
-            options.format or rule.format,
+            "records" if layout else options.format or rule.format,
             tolerance,
             rule.allow.union(options.allow),
             rule.masks + options.masks,
             options.ignored_lines,
             rule.fields,
+            options.key or rule.key,
+            layout or rule.layout,
         )

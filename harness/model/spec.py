@@ -221,7 +221,7 @@ class RuleSpec(Spec):
 
     ignore: SkipJsonSchema[bool] = False
     format: Text | None = None
-    """How to read it, such as text, bytes or json. By default its suffix and content decide."""
+    """How to read it, such as text, json or table. By default its suffix and content decide."""
     tolerance: ToleranceSpec | None = None
     """With this, numbers are compared by value, however they are written."""
     allow: Annotated[
@@ -234,7 +234,11 @@ class RuleSpec(Spec):
     ] = []
     """Regular expressions. What they match is left out, and the rest of its line is compared."""
     fields: dict[Text, FieldRule] = {}
-    """For a JSON path: `ignore`, or its own tolerance or modulo."""
+    """For a column, field, variable or JSON path: `ignore`, or its own tolerance or modulo."""
+    key: Annotated[
+        list[Text], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+    ] = []
+    """The fields by which rows or records are paired, so that their order is free."""
 
 
 Rule = Annotated[RuleSpec, BeforeValidator(_ignore_alone, json_schema_input_type=Ignore | RuleSpec)]

@@ -11,6 +11,7 @@ _LENIENCIES = {
     "mask": "masked",
     "ignore": "ignored lines",
     "ignore-file": "ignored files",
+    "key": "rows in another order, paired by key",
     "fields": "ignored fields",
 }
 

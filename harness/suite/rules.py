@@ -76,6 +76,7 @@ def _stream_rules(
             frozenset(spec.allow),
             tuple(spec.mask),
             fields=fields,
+            key=tuple(spec.key),
         )
         glob = f".{name}" if name.startswith("/") else name
         rules[_STREAMS.get(name, glob)] = None if spec.ignore else rule
