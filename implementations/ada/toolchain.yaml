@@ -3,5 +3,5 @@ suffixes: [.adb, .ada]
 build: |
   mkdir units
   gnatchop -gnat2022 ./{source} units > chopped
-  gnatmake -I. -q -O2 -gnat2022 -D units -o program $(grep '\.adb$' chopped | tail -n 1)
+  gnatmake -I. -q -gnata -gnat2022 -D units -o program $(grep '\.adb$' chopped | tail -n 1)
 run: ./program {data}

@@ -3,5 +3,5 @@ suffixes: [.d]
 build: |
   mkdir copy
   cp ./{source} copy/program.d
-  gdc -O2 copy/program.d -o program
+  gdc copy/program.d -o program
 run: ./program {data}

@@ -1,4 +1,4 @@
 suffixes: [.dart]
 litter: [/.dart_tool/]
-build: dart --suppress-analytics compile exe --verbosity error ./{source} -o program
+build: dart --suppress-analytics compile exe --enable-asserts --verbosity error ./{source} -o program
 run: ./program {data}

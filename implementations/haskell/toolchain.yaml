@@ -2,5 +2,5 @@ suffixes: [.hs, .lhs]
 # GHC links no program from a module that is not called Main, unless it is told the name.
 build: |
   module=$(sed -En 's/^(> *)?module +([[:alnum:]_.]+).*/\2/p' ./{source} | head -n 1)
-  ghc -v0 -O -fno-ignore-asserts -main-is "${module:-Main}.main" ./{source} -o program
+  ghc -v0 -main-is "${module:-Main}.main" ./{source} -o program
 run: ./program {data}

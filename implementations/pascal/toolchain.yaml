@@ -1,7 +1,7 @@
 suffixes: [.pas, .pp, .dpr, .lpr]
 # The dialect is the first that compiles. If none does, the errors are those of the default.
 build: |
-  compile() { fpc -l- -v0ew -O2 -oprogram "$@" ./{source}; }
+  compile() { fpc -l- -v0ew -Sa -oprogram "$@" ./{source}; }
   case {source} in *.[dD][pP][rR]) first=delphi ;; esac # where Integer has 32 bits, not 16
   for mode in $first fpc objfpc delphi iso; do
     if compile -M$mode > /dev/null; then break; fi

@@ -4,4 +4,5 @@ build: |
   if grep -q '^ *@main' ./{source}; then entry=-parse-as-library; fi
   swiftc -O -assert-config Debug $entry -module-cache-path cache ./{source} -o program
   rm -rf cache
-run: ./program {data}
+# A backtrace would push the reason for a failure out of the log.
+run: SWIFT_BACKTRACE=enable=no ./program {data}
