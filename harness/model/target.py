@@ -81,11 +81,14 @@ class Target:
     """Its known failures cover every case with an answer, and so excuse nothing."""
     litter: Callable[[], tuple[str, ...]] = tuple
     """Reads the globs of the files that its toolchain drops by itself."""
+    is_misnamed: bool = False
+    """`spec.name` is that of its stock toolchain, in whose language it is not written."""
 
     @property
     def title(self) -> str:
         port, _, variant = self.name.partition("@")
-        return f"{self.spec.name or port} ({variant})" if variant else self.spec.name or port
+        language = port if self.is_misnamed else self.spec.name or port
+        return f"{language} ({variant})" if variant else language
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,6 +1,7 @@
 """Loads a port, and each of its variants, as a target."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from harness.model import Problem, Program, Recipe, Target
 from harness.model.spec import PortSpec
 from harness.suite.document import Document, Keys
-from harness.suite.toolchains import NOTES, PortEntry, Toolchains, check_one_image
+from harness.suite.toolchains import NOTES, PortEntry, Toolchains, check_one_image, stock_languages
 from harness.suite.tree import Tree, children, confine, holds_files
 from harness.support.errors import SuiteError
 from harness.support.files import display_path
@@ -33,7 +34,9 @@ class PortLoader:
 
     def _target(self, name: str, entry: PortEntry, spec: PortSpec) -> Target:
         toolchain, document = self.toolchains.of(entry, spec), entry.document
+        inherits_name = bool(toolchain.stock and not spec.name)
         if stock := toolchain.stock:
+            # The name is part of the fingerprint, so it stays even where it is not shown.
             inherited = {"name": spec.name or stock.name, "version": spec.version or stock.version}
             architectures = spec.architectures or stock.architectures
             spec = spec.model_copy(update={**inherited, "architectures": architectures})
@@ -65,6 +68,7 @@ class PortLoader:
             known_rows=_known_rows(document, spec, taken, vectors),
             excuses_all=set(answered or taken) <= spec.known_failures.keys(),
             litter=toolchain.litter,
+            is_misnamed=inherits_name and not _is_in(spec.toolchain or entry.name, programs),
         )
 
     def _programs(
@@ -99,6 +103,19 @@ class PortLoader:
                     hint = f"Rename it to {meant}; or, if it is no program, list `problems:`."
                     raise SuiteError(f"{display_path(path)} names no problem", hint)
         return folders
+
+
+def _is_in(language: str, programs: Mapping[str, Program]) -> bool:
+    """Some of the source is in that stock language, and no more of it is in any other."""
+    sizes = Counter[str]()
+    for program in programs.values():
+        for file in program.files:
+            sizes[Path(file.path).suffix.lower()] += len(file.content)
+    shares = {
+        name: sum(sizes[suffix] for suffix in set(map(str.lower, stock.suffixes)))
+        for name, stock in stock_languages().items()
+    }
+    return shares[language] > 0 and shares[language] == max(shares.values())
 
 
 def _is_unused(path: Path, image: Recipe | str | None) -> bool:
