@@ -3,6 +3,7 @@
 import re
 
 from harness.model import Job, Outcome, Recipe, Stage
+from harness.model.scratch import SCRATCH_LIMIT
 from harness.support.text import decode
 
 _NOT_ROOT = "commands run as user 65534, who cannot enter /root; install under /opt or /usr/local"
@@ -19,9 +20,7 @@ _SANDBOX_RULES = {
     r"read-only file system": (
         "only /tmp, with the program's folder and $HOME in it, can be written; write there"
     ),
-    r"no space left on device": (
-        "/tmp holds 512 MiB, or half of `memory` if less, and on Docker 50,000 files; write less"
-    ),
+    r"no space left on device": f"{SCRATCH_LIMIT}; write less, or raise `memory`",
     r"/root\b.*permission denied|permission denied.*/root\b": _NOT_ROOT,
 }
 _UNDER_ROOT = re.compile(r"/root\b|\$HOME|\$\{HOME\}|~/")

@@ -11,6 +11,7 @@ from harness.formats.outcomes import read_outcome
 from harness.judge.metrics import metric_results, rounds_to_published, wrong_metrics
 from harness.model import ANY_REFUSAL, Answer, Job, Leniency, Outcome, Pair, Result, Stage, Status
 from harness.model.results import MAX_ROWS_KEPT, STALE, how_many_differ, least_digits, status_of
+from harness.support.build_log import first_errors
 from harness.support.text import decode, printable, tail
 
 LOG_LINES = 40
@@ -107,7 +108,8 @@ def _completed(
 
 def _never_ran(job: Job, outcome: Outcome) -> Result:
     is_absent = outcome.stage is Stage.TOOLCHAIN
-    log = f"{tail(decode(outcome.stdout), LOG_LINES)}\n{decode(outcome.stderr)}".lstrip("\n")
+    log = f"{decode(outcome.stdout).rstrip()}\n{decode(outcome.stderr)}".lstrip("\n")
+    excerpt = tail if outcome.stage is Stage.IMAGE else first_errors
     return Result(
         *job.key,
         Status.NOT_RUN if is_absent else Status.BUILD_FAILED,
@@ -115,7 +117,7 @@ def _never_ran(job: Job, outcome: Outcome) -> Result:
         message=printable(
             outcome.detail if is_absent else f"the {outcome.stage} {outcome.how_it_ended}"
         ),
-        log=printable(tail(log, LOG_LINES)),
+        log=printable(excerpt(log, LOG_LINES)),
         at_fault="image" if outcome.stage is Stage.IMAGE else "program",
     )
 

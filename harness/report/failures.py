@@ -19,6 +19,7 @@ from harness.model import (
 )
 from harness.model.differences import NOTHING
 from harness.model.results import row_place, signature
+from harness.support.build_log import first_errors
 from harness.support.text import (
     count,
     cut_around,
@@ -90,9 +91,10 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
     elif result.status is Status.MISMATCH and result.differences and not result.vectors:
         facts += _differences(result.differences, 1 if brief else SHOWN_DIFFERENCES)
     elif result.log:
-        facts += [
-            f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")
-        ]
+        is_build = result.status is Status.BUILD_FAILED and result.at_fault != "image"
+        excerpt = first_errors if is_build else tail
+        shown = excerpt(result.log, 1 if brief else SHOWN_LOG_LINES)
+        facts += [f"│ {line}" for line in shown.split("\n")]
     lines = [Detail(fact) for fact in facts]
     lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations]
     if brief:

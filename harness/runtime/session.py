@@ -9,13 +9,14 @@ from itertools import takewhile
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.model.fetching import fetch_command
+from harness.model.scratch import SCRATCH_LIMIT
 from harness.runtime.builds import Builds, fill
 from harness.runtime.collection import Baseline, collect
 from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
 from harness.runtime.rows import run_rows
 from harness.support.cache import Blob, Cache
 from harness.support.files import pack
-from harness.support.text import decode, tail
+from harness.support.text import clip, decode, size, tail
 
 OUTPUT_FOR_A_ROW = 256
 WHOLE_OUTPUT_LIMIT = 64 * 2**20  # where all that a program does is compared
@@ -168,7 +169,7 @@ class Session:
             return
         self.install(problem)
         if (traces := self.sandbox.deliver(given)) is None:
-            detail = "left no room for the case's file"
+            detail = f"left no room for the case's file of {size(given.size)}; {SCRATCH_LIMIT}"
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
         # What a case does to a server's memory cannot be seen, so each case gets a new server.
         if not (self.target.spec.setup and self.sandbox.has_daemons()):
@@ -223,7 +224,7 @@ class Session:
         self._progress.activity(name, None)
         _require(built, Stage.BUILD)
         if warnings := _CARGO_PROGRESS.sub("", decode(built.stderr)).strip():
-            quoted = tail(warnings, 8).replace("\n", "\n  │ ")
+            quoted = "\n  │ ".join(clip(line, 400) for line in warnings.split("\n")[:8])
             self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
 
     def _command(self, text: str, stage: Stage) -> Command:

@@ -6,7 +6,7 @@ import pytest
 
 from harness.runtime.docker import limits
 from harness.runtime.docker.client import Api
-from tests.support import DOUBLE, add_port, run
+from tests.support import DOUBLE, NUMBERS, add_port, run, write
 
 EATS_200_MB = f"perl -e 'vec($x, 2e8, 8) = 1' || exit\n{DOUBLE}"
 
@@ -70,3 +70,11 @@ def test_jobs_fit_the_engine(toy, engine_has, monkeypatch, size):
 @pytest.mark.parametrize(("events", "own"), [("oom 0\noom_kill 1", False), ("oom 2\n", True)])
 def test_cgroup_v2_tells_whose_memory_ran_out(events, own):
     assert limits.reached_own_limit(events, 2**30) is own
+
+
+def test_a_build_that_fills_the_scratch_space_is_told_the_limit_and_its_key(toy):
+    write(toy, {f"data/toy/{name}.txt": "1\n" * 2**19 for name in NUMBERS})
+    add_port(toy, "full", settings="memory: 64m\nbuild: head -c 33000000 /dev/zero > ballast\n")
+    said = " ".join(run(toy, "full").out.split())
+    assert "the build left no room for the case's file" in said
+    assert "a quarter of the port's `memory` and at most half" in said
