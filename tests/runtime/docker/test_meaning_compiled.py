@@ -65,15 +65,16 @@ ROWS = [
     Row(
         "common.f",
         fortran77(
-            "COMMON /B/ W(1),V(4); DO I=1,5; W(I)=I; ENDDO; S=0; DO I=1,5; S=S+W(I); ENDDO; "
+            "COMMON /B/ W(1),V(4); W(1)=1; DO I=1,4; V(I)=I+1; ENDDO; "
+            "S=0; DO I=1,5; S=S+W(I); ENDDO; WRITE(0,*) S; "
             "PRINT '(A,I2)','x',INT(S)-14; END"
         ),
     ),
     Row(
         "kept.f",
         fortran77(
-            "CALL S(1,K); WRITE(0,*) 2.5; CALL S(0,K); PRINT '(A,I2)','x',K-6; END; "
-            "SUBROUTINE S(I,K); IF (I.EQ.1) M=7; K=M; END"
+            "CALL S(1,K); WRITE(0,*) 2.5; CALL S(0,K); PRINT '(A,I2)','x',K-8; END; "
+            "SUBROUTINE S(I,K); IF (I.EQ.1) M=7; M=M+1; K=M; END"
         ),
     ),
     Row(
@@ -100,8 +101,7 @@ ROWS = [
     Row("inline.c", C + 'inline int f() { return 1; } int main() { printf("x %d\\n", f()); }'),
     Row(
         "wraps.c",
-        C + "int main(int n) { int k = 0; for (n = 1 << 30; n > 0 && k < 9; n += 1 << 30) k++;\n"
-        'printf("x %d\\n", k); }',
+        C + 'int main(int n) { int sum = n + 2147483647; printf("x %d\\n", sum < n); }',
     ),
     Row(
         "punned.c",
