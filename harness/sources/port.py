@@ -7,6 +7,7 @@ from harness.compare.comparison import compare
 from harness.compare.describing import differences
 from harness.formats.outcomes import read_outcome
 from harness.model import Answer, Case, Job, Outcome, Problem, Stage, Target
+from harness.support.build_log import first_errors
 from harness.support.errors import DataError, EngineError, SuiteError
 from harness.support.text import decode, tail
 
@@ -56,7 +57,8 @@ class PortSource:
             )
         if not (outcome.succeeded or outcome.refused):
             step = "" if outcome.stage is Stage.RUN else f"has a {outcome.stage} that "
-            said = tail(decode(outcome.stderr), 8)
+            shortened = tail if outcome.stage is Stage.RUN else first_errors
+            said = shortened(decode(outcome.stderr), 8)
             message = f"{self._who} {step}{outcome.how_it_ended} on {job.case.name}\n{said}"
             raise SuiteError(message.strip(), f"{_NO_BLAME}.")
         answer = read_outcome(job, outcome, None)

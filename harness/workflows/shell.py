@@ -10,10 +10,11 @@ from harness.runtime.docker.shell import interact
 from harness.runtime.interface import CannotRunError, Options
 from harness.runtime.runner import Runner
 from harness.runtime.session import run_command
+from harness.support.build_log import first_errors
 from harness.support.cache import Blob
 from harness.support.errors import EngineError
 from harness.support.files import File, pack
-from harness.support.text import decode, tail
+from harness.support.text import decode
 
 
 def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
@@ -26,9 +27,7 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
             session.install(problem.name)
         except CannotRunError as error:
             failure = error.outcome
-            message = (
-                f"The {failure.stage} failed. {failure.detail}\n{tail(decode(failure.stderr), 12)}"
-            )
+            message = f"The {failure.stage} failed. {failure.detail}\n{first_errors(decode(failure.stderr), 12)}"
             if failure.stage is Stage.IMAGE or not sandbox.container:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None

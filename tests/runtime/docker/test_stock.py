@@ -44,7 +44,10 @@ PROGRAMS = [
     {"A.C": 'int main() { printf("x 1\\n"); }'},
     {"a.cpp": '#include <cstdio>\nvoid f() throw(int) {}\nint main() { puts("x 1"); }'},
     {"a.dpr": "var n: Integer; begin n := 300; n := n * n; writeln('x ', n div 90000) end."},
-    {"A.F": "      INCLUDE 'N.INC'\n      PRINT *, 'x', N\n      END\n", "N.INC": "      N = 1\n"},
+    {
+        "A.F": "      INCLUDE 'N.INC'\n      PRINT '(A,I2)', 'x', N\n      END\n",
+        "N.INC": "      N = 1\n",
+    },
     {"a.php": '<? echo "x 1";'},
     {"perl:a.pl": 'use FindBin; use Math::Trig; print "x 1"'},
 ]
