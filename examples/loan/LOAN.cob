@@ -2,19 +2,25 @@
        PROGRAM-ID. LOAN.
       * Prints the schedule of each loan in a file: a header, then
       * the amount, the yearly rate in percent, and the months.
+      * Also writes each month as a record of the file POSTED.
        ENVIRONMENT DIVISION.
        INPUT-OUTPUT SECTION.
        FILE-CONTROL.
            SELECT LOANS ASSIGN TO LOANS-PATH
                ORGANIZATION IS LINE SEQUENTIAL.
+           SELECT POSTED ASSIGN TO "POSTED"
+               ORGANIZATION IS SEQUENTIAL.
        DATA DIVISION.
        FILE SECTION.
        FD  LOANS.
        01  LOAN-LINE        PIC X(80).
+       FD  POSTED.
+       COPY "POSTING.cpy".
        WORKING-STORAGE SECTION.
        01  LOANS-PATH       PIC X(1024).
        01  LOANS-STATE      PIC X VALUE "N".
            88 NO-MORE-LOANS VALUE "Y".
+       01  LOAN-NUMBER      PIC 9(4) VALUE 0.
        01  AMOUNT-TEXT      PIC X(20).
        01  RATE-TEXT        PIC X(20).
        01  MONTHS-TEXT      PIC X(20).
@@ -37,6 +43,7 @@
        MAIN.
            ACCEPT LOANS-PATH FROM ARGUMENT-VALUE
            OPEN INPUT LOANS
+           OPEN OUTPUT POSTED
            READ LOANS
            PERFORM UNTIL NO-MORE-LOANS
                READ LOANS
@@ -44,9 +51,10 @@
                    NOT AT END PERFORM PRINT-SCHEDULE
                END-READ
            END-PERFORM
-           CLOSE LOANS
+           CLOSE LOANS POSTED
            STOP RUN.
        PRINT-SCHEDULE.
+           ADD 1 TO LOAN-NUMBER
            UNSTRING LOAN-LINE DELIMITED BY ","
                INTO AMOUNT-TEXT RATE-TEXT MONTHS-TEXT
            COMPUTE BALANCE = FUNCTION NUMVAL(AMOUNT-TEXT)
@@ -68,4 +76,12 @@
            MOVE PAYMENT TO OUT-PAYMENT
            MOVE INTEREST TO OUT-INTEREST
            MOVE BALANCE TO OUT-BALANCE
-           DISPLAY SCHEDULE-LINE.
+           DISPLAY SCHEDULE-LINE
+           PERFORM POST-MONTH.
+       POST-MONTH.
+           MOVE LOAN-NUMBER TO POST-LOAN
+           MOVE MONTH TO POST-PERIOD
+           MOVE PAYMENT TO POST-PAYMENT
+           MOVE INTEREST TO POST-INTEREST
+           MOVE BALANCE TO POST-BALANCE
+           WRITE POSTING.

@@ -7,13 +7,15 @@ problems:
         amount: {type: number, min: 100, max: 1000000, decimals: 2}
         rate: {type: number, min: 0.125, max: 30, decimals: 3}
         months: {type: integer, min: 1, max: 120}
+    compare:
+      POSTED: {layout: POSTING.cpy}
     cases:
       car: {data: loans.csv}
 
 ports:
   cobol:
     toolchain: cobol
-    sources: [LOAN.cob]
+    sources: [LOAN.cob, POSTING.cpy]
     build: cobc -x LOAN.cob -o loan
     run: ./loan {data}
   java:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,9 +12,11 @@ from pydantic import ValidationError
 
 from harness.formats import FORMATS
 from harness.model import Case, Leniency, Suite
-from harness.model.rules import ALLOWANCES
+from harness.model.rules import ALLOWANCES, Layout
 from harness.model.spec import ToleranceSpec
 from harness.model.spec_values import InvalidValueError, checked_pattern
+from harness.suite.layouts import check_key, read_layout
+from harness.support.errors import UsageError
 from harness.support.text import suggest
 
 
@@ -61,11 +64,28 @@ def _allowances(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -
     return tuple(dict.fromkeys(names))
 
 
+def _layouts(
+    given: tuple[str, ...], encoding: str | None, key: tuple[str, ...]
+) -> tuple[tuple[str, Layout], ...]:
+    hint = "Name the files and their copybook, like --layout POSTED=POSTING.cpy."
+    if encoding and not given:
+        raise UsageError("--encoding needs --layout", hint)
+    layouts = []
+    for option in given:
+        glob, _, copybook = option.partition("=")
+        if not (glob and copybook):
+            raise UsageError(f"--layout {option} is not GLOB=COPYBOOK", hint)
+        layout = read_layout(Path(copybook), copybook, encoding)
+        check_key(layout, key)
+        layouts.append((glob, layout))
+    return tuple(layouts)
+
+
 _OPTIONS = [
     click.option(
         "--format",
         "format_name",
-        type=click.Choice(list(FORMATS), case_sensitive=False),
+        type=click.Choice([name for name in FORMATS if name != "records"], case_sensitive=False),
         help="How to read what programs print and write. By default its suffix decides.",
     ),
     click.option(
@@ -105,6 +125,15 @@ _OPTIONS = [
         help="Pair rows or records by this field, in any order. May be repeated.",
     ),
     click.option(
+        "--layout",
+        multiple=True,
+        metavar="GLOB=COPYBOOK",
+        help="Compare these files by record and field, as a COBOL copybook lays them out.",
+    ),
+    click.option(
+        "--encoding", metavar="NAME", help="Of the text in those records, such as cp037 for EBCDIC."
+    ),
+    click.option(
         "--status",
         type=click.IntRange(0, 125),
         metavar="N",
@@ -127,10 +156,15 @@ def leniency_options(command: Callable[..., Any]) -> Callable[..., Any]:
         ignore: tuple[str, ...],
         ignore_file: tuple[str, ...],
         key: tuple[str, ...],
+        layout: tuple[str, ...],
+        encoding: str | None,
         status: int | None,
         **others: Any,
     ) -> Any:
-        leniency = Leniency(format_name, relative, absolute, allow, mask, ignore, ignore_file, key)
+        layouts = _layouts(layout, encoding, key)
+        leniency = Leniency(
+            format_name, relative, absolute, allow, mask, ignore, ignore_file, key, layouts
+        )
         return command(forgiving=Forgiving(leniency, status), **others)
 
     for option in reversed(_OPTIONS):

@@ -12,6 +12,8 @@ from harness.formats import default_format
 from harness.model import Answer, Difference, Leniency, Rules
 from harness.model.rules import ALLOWANCES
 
+_WITH_FORM = ("text", "table", "records")
+
 
 @dataclass(frozen=True)
 class Form:
@@ -52,13 +54,13 @@ def _differing(comparison: Comparison) -> Iterator[Pairing]:
 
 
 def _differing_texts(expected: Answer, actual: Answer, rules: Rules) -> list[bytes]:
-    """Returns what is expected of each stream that is text or a table, where the bytes differ."""
+    """Returns what is expected of each stream whose form can differ, where the bytes differ."""
     found = []
     for stream, wanted in (expected.streams or {}).items():
         rule, given = rules.of(stream), (actual.streams or {}).get(stream)
         if rule is None or wanted is None or given is None or wanted == given:
             continue
-        if (rule.format or default_format(stream, (wanted, given))) in ("text", "table"):
+        if (rule.format or default_format(stream, (wanted, given))) in _WITH_FORM:
             found.append(wanted)
     return found
 

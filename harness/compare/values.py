@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from harness.model import Field
 from harness.model.columns import Values
-from harness.model.fields import MAX_DIGITS, NOISE
+from harness.model.fields import MAX_DIGITS, NO_NOISE, NOISE
 from harness.model.numbers import MAX_CHARACTERS
 from harness.support.text import shared_start
 
@@ -92,7 +92,7 @@ def match_numbers(field: Field, allow: Set[str], expected: str, actual: str) -> 
 
 def is_strict(field: Field) -> bool:
     """Whether nobody has given the field a tolerance or a modulo."""
-    return field.tolerance == NOISE and not field.modulo
+    return field.tolerance in (NOISE, NO_NOISE) and not field.modulo
 
 
 def _are_equal(one: Decimal, other: Decimal) -> bool:

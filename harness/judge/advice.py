@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from harness.compare.describing import differences
 from harness.compare.form import Form, form_of
 from harness.formats.outcomes import read_outcome
 from harness.judge.verdict import Failure
-from harness.model import Answer, Difference, Finding, Leniency, Rules
-from harness.model.rules import ALLOWANCES
+from harness.model import Answer, Difference, Finding, Leniency, Rules, Tolerance
+from harness.model.rules import ALLOWANCES, FieldRule
 from harness.support.text import printable
 
 
@@ -131,8 +131,28 @@ def _rule_keys(rules: Rules, stream: str) -> str:
     if rule.allow:
         keys["allow"] = f"[{', '.join(name for name in ALLOWANCES if name in rule.allow)}]"
     if (own := rule.tolerance) and own != rules.tolerance:
-        relative = "" if own.is_noise else f"relative: {own.relative:g}, "
-        keys["tolerance"] = f"{{{relative}absolute: {own.absolute:g}}}"
+        keys["tolerance"] = _tolerance_keys(own)
+    if rule.key:
+        keys["key"] = json.dumps(rule.key)
+    if layout := rule.layout:
+        keys |= {"format": None, "layout": json.dumps(layout.written), "encoding": layout.encoding}
+    if rule.fields:
+        fields = {json.dumps(name): _field_rule(own) for name, own in rule.fields.items()}
+        keys["fields"] = f"{{{_written(fields)}}}"
+    return _written(keys)
+
+
+def _field_rule(rule: FieldRule) -> str:
+    keys = {"tolerance": rule.tolerance and _tolerance_keys(rule.tolerance), "modulo": rule.modulo}
+    return "ignore" if rule.is_ignored else f"{{{_written(keys)}}}"
+
+
+def _tolerance_keys(tolerance: Tolerance) -> str:
+    relative = "" if tolerance.is_noise else f"relative: {tolerance.relative:g}, "
+    return f"{{{relative}absolute: {tolerance.absolute:g}}}"
+
+
+def _written(keys: Mapping[str, object]) -> str:
     return ", ".join(f"{key}: {value}" for key, value in keys.items() if value)
 
 

@@ -50,6 +50,8 @@ class Tolerance:
 
 
 NOISE = Tolerance(Decimal("1e-12"), is_noise=True)
+NO_NOISE = Tolerance(Decimal(0), is_noise=True)
+"""Takes its place for numbers that are stored exactly, and not printed from doubles."""
 
 
 @dataclass(frozen=True, slots=True)

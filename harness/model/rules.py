@@ -24,6 +24,8 @@ class Layout:
     """The text of that file."""
     encoding: str | None = None
     """Of the records' text, such as cp037."""
+    written: str = field(default="", repr=False)
+    """The path as the user wrote it."""
 
 
 @dataclass(frozen=True)

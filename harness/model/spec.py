@@ -239,6 +239,10 @@ class RuleSpec(Spec):
         list[Text], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
     ] = []
     """The fields by which rows or records are paired, so that their order is free."""
+    layout: Text | None = None
+    """A COBOL copybook. With it, the stream is compared by record and field."""
+    encoding: Text | None = None
+    """Of the text in those records, such as cp037 for EBCDIC. By default it is ASCII."""
 
 
 Rule = Annotated[RuleSpec, BeforeValidator(_ignore_alone, json_schema_input_type=Ignore | RuleSpec)]

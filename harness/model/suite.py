@@ -63,8 +63,9 @@ class Case:
 
     @property
     def paths(self) -> list[Path]:
-        """Of its data, and of what is recorded for it."""
-        return [path for path in (self.input.path, self.output, self.files) if path]
+        """Of its data, of what is recorded for it, and of the layouts of its records."""
+        layouts = [rule.layout.path for rule in self.rules.streams.values() if rule and rule.layout]
+        return [path for path in (self.input.path, self.output, self.files, *layouts) if path]
 
     @property
     def parts(self) -> Sequence["Case"]:

@@ -71,7 +71,9 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> P
         readme=entry.folder / "README.md",
         reference=reference,
         tolerance=tolerance,
-        rules=problem_rules(document, spec, has_script=isinstance(reference, Path)),
+        rules=problem_rules(
+            document, spec, isinstance(reference, Path), partial(_named_path, entry)
+        ),
         table=spec.table,
         inputs=spec.inputs,
         outputs=outputs,
@@ -110,6 +112,21 @@ def _reference(entry: ProblemEntry, spec: ProblemSpec) -> Path | str | None:
     return script
 
 
+def _named_path(
+    entry: ProblemEntry, keys: Keys, name: str, must_exist: bool = True, remedy: str = ""
+) -> Path:
+    path, home = entry.data_folder / name, entry.home
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)):
+        hint = f"Move the file into {display_path(entry.data_folder)}."
+        raise entry.document.error(keys, f"'{name}' is outside {home.name}/", hint)
+    # Path's own methods raise on a name that is too long.
+    if must_exist and not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+        hint = suggest(path.name, sorted(beside)) + remedy
+        raise entry.document.error(keys, f"there is no file {display_path(path)}", hint)
+    return Path(os.path.normpath(path))
+
+
 class _CaseLoader:
     def __init__(
         self, entry: ProblemEntry, problem: Problem, ignored: LeftOut, need_answers: bool
@@ -139,7 +156,7 @@ class _CaseLoader:
         case = Case(
             name,
             given,
-            case_rules(self._entry.document, keys, spec, problem.rules),
+            case_rules(self._entry.document, keys, spec, problem.rules, self._path),
             about=spec.about or "",
             published=spec.published,
             fails=spec.fails,
@@ -182,18 +199,9 @@ class _CaseLoader:
         return path
 
     def _path(self, keys: Keys, name: str, must_exist: bool = True) -> Path:
-        path, home = self._entry.data_folder / name, self._entry.home
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)):
-            hint = f"Move the file into {display_path(self._entry.data_folder)}."
-            raise self._error(keys, f"'{name}' is outside {home.name}/", hint)
-        # Path's own methods raise on a name that is too long.
-        if must_exist and not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113
-            beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
-            hint = suggest(path.name, sorted(beside))
-            if keys[-1] in ("output", "files") and self._problem.reference:
-                hint += " `conform expect` records it."
-            raise self._error(keys, f"there is no file {display_path(path)}", hint)
-        return Path(os.path.normpath(path))
+        is_recordable = keys[-1] in ("output", "files") and self._problem.reference
+        remedy = " `conform expect` records it." if is_recordable else ""
+        return _named_path(self._entry, keys, name, must_exist, remedy)
 
     def _check_columns(self, keys: Keys, spec: CaseSpec, path: Path) -> None:
         inputs, outputs = self._problem.inputs, self._problem.outputs

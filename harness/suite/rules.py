@@ -1,22 +1,29 @@
 """Turns what a problem and its cases say under `compare` into their rules."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from harness.formats import FORMATS, format_of_file
+from harness.formats.records.encodings import encoding_named
 from harness.model import STDERR, STDOUT, Rule, Rules, Tolerance
 from harness.model.fields import NOISE
-from harness.model.rules import FieldRule
+from harness.model.rules import FieldRule, Layout
 from harness.model.spec import CaseSpec, ProblemSpec, RuleSpec, ToleranceSpec
 from harness.suite.document import Document, Keys
+from harness.suite.layouts import check_field, check_key, read_layout
+from harness.support.errors import DataError
 from harness.support.files import matches_glob
 from harness.support.text import nearest, suggest
 
+Locate = Callable[[Keys, str], Path]
+"""Finds the file that the suite names under those keys."""
 _STREAMS = {"stdout": STDOUT, "stderr": STDERR}
 _FOR_DECLARED = "For declared values, give each a type and a tolerance under `outputs`."
 
 
-def problem_rules(document: Document, spec: ProblemSpec, has_script: bool) -> Rules:
+def problem_rules(document: Document, spec: ProblemSpec, has_script: bool, locate: Locate) -> Rules:
     """What the suite says decides whether answers are declared, and never what is printed."""
     cases = spec.cases.values()
     is_declared = bool(spec.outputs) or has_script or any(case.metrics for case in cases)
@@ -25,12 +32,14 @@ def problem_rules(document: Document, spec: ProblemSpec, has_script: bool) -> Ru
             "'compare' has no effect here: the problem declares its answers, and the rest is log"
         )
         raise document.error(("compare",), message, _FOR_DECLARED)
-    streams = _stream_rules(document, ("compare",), spec.compare)
+    streams = _stream_rules(document, ("compare",), spec.compare, locate)
     _refuse_hidden_rules(document, ("compare",), streams)
     return Rules(is_declared, _written(spec.tolerance), streams)
 
 
-def case_rules(document: Document, keys: Keys, spec: CaseSpec, of_problem: Rules) -> Rules:
+def case_rules(
+    document: Document, keys: Keys, spec: CaseSpec, of_problem: Rules, locate: Locate
+) -> Rules:
     """A case that records all of its output is compared so, whatever the others declare."""
     keys = (*keys, "compare")
     if of_problem.is_declared and not _is_recorded(spec):
@@ -38,7 +47,7 @@ def case_rules(document: Document, keys: Keys, spec: CaseSpec, of_problem: Rules
             message = "'compare' has no effect here: this case's answers are declared"
             raise document.error(keys, message, _FOR_DECLARED)
         return of_problem
-    own = _stream_rules(document, keys, spec.compare)
+    own = _stream_rules(document, keys, spec.compare, locate)
     streams = own | {name: rule for name, rule in of_problem.streams.items() if name not in own}
     _refuse_hidden_rules(document, keys, streams)
     stdout = streams.get(STDOUT, Rule())
@@ -52,7 +61,7 @@ def _is_recorded(spec: CaseSpec) -> bool:
 
 
 def _stream_rules(
-    document: Document, keys: Keys, specs: Mapping[str, RuleSpec]
+    document: Document, keys: Keys, specs: Mapping[str, RuleSpec], locate: Locate
 ) -> dict[str, Rule | None]:
     rules: dict[str, Rule | None] = {}
     for name, spec in specs.items():
@@ -70,17 +79,49 @@ def _stream_rules(
             path: FieldRule(own.ignore, _written(own.tolerance), own.modulo)
             for path, own in spec.fields.items()
         }
+        layout = _layout(document, (*keys, name), spec, locate)
         rule = Rule(
-            spec.format,
+            "records" if layout else spec.format,
             _written(spec.tolerance),
             frozenset(spec.allow),
             tuple(spec.mask),
             fields=fields,
             key=tuple(spec.key),
+            layout=layout,
         )
         glob = f".{name}" if name.startswith("/") else name
         rules[_STREAMS.get(name, glob)] = None if spec.ignore else rule
     return rules
+
+
+def _layout(document: Document, keys: Keys, spec: RuleSpec, locate: Locate) -> Layout | None:
+    if not spec.layout:
+        if spec.encoding or spec.format == "records":
+            key = "encoding" if spec.encoding else "format"
+            hint = "Name the copybook of the records, like `layout: POSTING.cpy`."
+            raise document.error((*keys, key), f"this {key} needs a 'layout'", hint)
+        return None
+    if spec.format not in (None, "records"):
+        message = f"a layout is for records, and not for the format '{spec.format}'"
+        raise document.error((*keys, "format"), message, "Remove one of the two.")
+    with _blaming(document, (*keys, "encoding")):
+        encoding_named(spec.encoding)
+    with _blaming(document, (*keys, "layout")):
+        layout = read_layout(locate((*keys, "layout"), spec.layout), spec.layout, spec.encoding)
+    with _blaming(document, (*keys, "key")):
+        check_key(layout, spec.key)
+    for name in spec.fields:
+        with _blaming(document, (*keys, "fields", name)):
+            check_field(layout, name)
+    return layout
+
+
+@contextmanager
+def _blaming(document: Document, keys: Keys) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        raise document.error(keys, error.message, error.hint) from None
 
 
 def _refuse_hidden_rules(document: Document, keys: Keys, rules: Mapping[str, Rule | None]) -> None:
