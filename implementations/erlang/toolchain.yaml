@@ -2,7 +2,8 @@ suffixes: [.erl, .escript]
 litter: [/erl_crash.dump]
 # A module's main/1 is called with the arguments. The build's copy gets what it lacks of that: a
 # module's name, a file of the same name, and a main/1 that calls main/0 or start/0. escript would
-# exit with 0 before an init:stop(1) took effect.
+# exit with 0 before an init:stop(1) took effect. Main is watched, since erl exits with 0 when a
+# linked process takes it down.
 build: |
   mkdir copy
   name=$(sed -En 's/^-module *\( *([a-zA-Z0-9_@]+) *\).*/\1/p' ./{source})
@@ -15,6 +16,11 @@ build: |
   erlc -I . -W0 +export_all -o copy "copy/$name.erl"
   echo "$name" > module
 run: >-
-  erl -noshell -pa copy -eval "'$(cat module)':main(init:get_plain_arguments()),
-  case init:get_status() of {stopping, _} -> timer:sleep(infinity); _ -> halt() end."
+  erl -noshell -pa copy -eval "
+  Halt = fun(Status) ->
+  case init:get_status() of {stopping, _} -> timer:sleep(infinity); _ -> halt(Status) end end,
+  spawn_monitor(fun() ->
+  try '$(cat module)':main(init:get_plain_arguments()) of _ -> Halt(0)
+  catch Class:Error:Stack -> exit({Class, Error, Stack}) end end),
+  receive {'DOWN', _, _, _, Why} -> io:format(standard_error, \"~p~n\", [Why]), Halt(1) end."
   -extra {data}

@@ -1,5 +1,7 @@
 suffixes: [.scm, .ss]
+# The build only fills Guile's cache. A program that does not compile, such as one whose macros call
+# its own functions, is interpreted, as it is by a plain `guile`.
 build: >-
-  guile -c '(use-modules (system base compile))
-  (compile-file (cadr (command-line)) #:output-file "program.go")' ./{source}
-run: guile -c '(add-to-load-path (getcwd)) (load-compiled "program.go")' {data}
+  XDG_CACHE_HOME=$TMPDIR guile -L . -c '(use-modules (system base compile))
+  (compile-file (cadr (command-line)) #:env (current-module))' ./{source} || true
+run: XDG_CACHE_HOME=$TMPDIR guile -L . ./{source} {data}

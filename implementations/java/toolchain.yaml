@@ -2,7 +2,10 @@ suffixes: [.java]
 litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # A public class must be in a file of its own name, which javac gives when it refuses another.
 # javap then shows which of its classes has the main method; a neighbour's does not count.
+# javac refuses a line that is not UTF-8, so the build's copy has it converted from Latin-1.
+# The agent turns the status to 1 if another thread has died of an exception.
 build: |
+  find . -iname '*.java' -exec perl -i -pe 'utf8::decode($_); utf8::encode($_)' {} +
   mkdir copy classes
   name=$(javac -d classes ./{source} 2>&1 | sed -n 's/.* declared in a file named //p' | head -n 1)
   if [ -n "$name" ]; then cp ./{source} "copy/$name"; else cp ./{source} copy; fi
@@ -17,4 +20,21 @@ build: |
     echo "it needs one main method, or one in a class named as the file:" $(cat mains) >&2
     exit 1
   }
-run: java -XX:-UsePerfData -XX:+UseSerialGC -cp classes @main-class {data}
+  mkdir agent
+  cat > agent/ConformStart.java <<'END'
+  public class ConformStart {
+    public static void premain(String options) {
+      Thread main = Thread.currentThread();
+      Runtime runtime = Runtime.getRuntime();
+      Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+        error.printStackTrace();
+        if (thread != main) runtime.addShutdownHook(new Thread(() -> runtime.halt(1)));
+      });
+    }
+  }
+  END
+  javac -J-XX:-UsePerfData agent/ConformStart.java
+  echo 'Premain-Class: ConformStart' > agent/manifest
+  jar -J-XX:-UsePerfData cfm agent.jar agent/manifest -C agent ConformStart.class
+run: >-
+  java -ea -javaagent:agent.jar -XX:-UsePerfData -XX:+UseSerialGC -cp classes @main-class {data}

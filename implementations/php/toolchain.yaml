@@ -1,2 +1,5 @@
 suffixes: [.php]
-run: php -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 ./{source} {data}
+# Debian's php.ini leaves assertions out.
+run: >-
+  php -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 -d zend.assertions=1
+  ./{source} {data}

@@ -8,6 +8,7 @@ build: |
   conform_fatal(warning, Term) :-
       functor(Term, Name, _),
       memberchk(Name, [error, goal_failed, init_goal, initialization_error, initialization_failure]).
+  conform_fatal(warning, abnormal_thread_completion(_, _)).
   user:message_hook(Term, Kind, Lines) :-
       conform_fatal(Kind, Term),
       print_message_lines(user_error, 'ERROR: ', Lines),

@@ -1,6 +1,7 @@
 suffixes: [.scala]
 litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # javap shows which class has the main method.
+# The agent turns the status to 1 if another thread has died of an exception.
 build: |
   mkdir classes
   scalac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -d classes ./{source}
@@ -13,4 +14,21 @@ build: |
     echo "it needs one main method, or one in an object named as the file:" $(cat mains) >&2
     exit 1
   }
-run: java -XX:-UsePerfData -XX:+UseSerialGC @classpath @main-class {data}
+  mkdir agent
+  cat > agent/ConformStart.java <<'END'
+  public class ConformStart {
+    public static void premain(String options) {
+      Thread main = Thread.currentThread();
+      Runtime runtime = Runtime.getRuntime();
+      Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+        error.printStackTrace();
+        if (thread != main) runtime.addShutdownHook(new Thread(() -> runtime.halt(1)));
+      });
+    }
+  }
+  END
+  javac -J-XX:-UsePerfData agent/ConformStart.java
+  echo 'Premain-Class: ConformStart' > agent/manifest
+  jar -J-XX:-UsePerfData cfm agent.jar agent/manifest -C agent ConformStart.class
+run: >-
+  java -ea -javaagent:agent.jar -XX:-UsePerfData -XX:+UseSerialGC @classpath @main-class {data}
