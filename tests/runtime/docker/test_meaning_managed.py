@@ -67,7 +67,7 @@ FAILS = [
     ("a.py", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()", "ZeroDivision"),
     ("a.js", "console.assert(false); process.exit(0)", "Assertion failed"),
     ("a.ts", "console.assert(false)", "Assertion failed"),
-    ("a.erl", "main(_) -> spawn_link(fun() -> exit(lost) end), timer:sleep(infinity).", "lost"),
+    ("a.erl", "main(_) -> spawn_link(fun() -> exit(lost) end), timer:sleep(5000).", "lost"),
     ("a.pro", ":- thread_create(throw(lost), _, [detached(true)]), sleep(5).", "lost"),
     ("a.apl", "'unclosed\n", "No string end"),
 ]
