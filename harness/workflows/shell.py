@@ -27,7 +27,8 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
             session.install(problem.name)
         except CannotRunError as error:
             failure = error.outcome
-            message = f"The {failure.stage} failed. {failure.detail}\n{first_errors(decode(failure.stderr), 12)}"
+            said = first_errors(decode(failure.stderr), 12)
+            message = f"The {failure.stage} failed. {failure.detail}\n{said}"
             if failure.stage is Stage.IMAGE or not sandbox.container:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None

@@ -48,8 +48,8 @@ PROGRAMS = [
         "A.F": "      INCLUDE 'N.INC'\n      PRINT '(A,I2)', 'x', N\n      END\n",
         "N.INC": "      N = 1\n",
     },
-    {"a.php": '<? echo "x 1";'},
-    {"perl:a.pl": 'use FindBin; use Math::Trig; print "x 1"'},
+    {"a.php": '<? echo "x 1\\n";'},
+    {"perl:a.pl": 'use FindBin; use Math::Trig; print "x 1\\n"'},
 ]
 
 
