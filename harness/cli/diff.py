@@ -15,7 +15,8 @@ from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.suite.loader import load_suite
-from harness.suite.loose_files import are_files, split_name, suite_of_files
+from harness.suite.loose_programs import are_programs, split_name
+from harness.suite.loose_suite import loose_suite
 from harness.support.errors import Exit, UsageError
 from harness.support.files import write_whole
 from harness.workflows.diff import Differ
@@ -57,8 +58,8 @@ def diff_command(
         [*(split_name(name)[1] for name in names), *([data] if data else [])],
         suite,
     )
-    if not suite and are_files(names):
-        loaded = forgiving.suite(suite_of_files(names, data))
+    if not suite and are_programs(names):
+        loaded = forgiving.suite(loose_suite(names, data))
         jobs = [job for target in loaded.ports.values() for job in loaded.stored_jobs(target)]
         plan = Plan(jobs, named=list(loaded.ports))
     else:

@@ -17,7 +17,7 @@ from harness.report.tables import show_results
 from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import load_suite
-from harness.suite.loose_files import are_files
+from harness.suite.loose_programs import are_programs
 from harness.support.errors import Exit, UsageError
 from harness.support.files import write_whole
 from harness.support.text import listing
@@ -69,7 +69,7 @@ def fuzz_command(
 
     Against the problem's reference, or with none, against each other.
     """
-    if not suite and are_files(ports):
+    if not suite and are_programs(ports):
         hint = "Write a conform.yaml with a port for each file; `conform init` starts one."
         raise UsageError("fuzz takes the ports of a suite, and not source files", hint)
     claim({"--json": json_file}, [], suite)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from harness.plan.changes import affected_ports
 from harness.suite.loader import load_suite
-from harness.suite.loose_files import suite_of_files
+from harness.suite.loose_suite import loose_suite
 from harness.suite.problems import read_input
 from harness.workflows.scaffold.suites import own_files
 from tests.repositories import ROOT_AWK, one_case, vectors
@@ -171,7 +171,7 @@ def test_a_folder_of_data_lacks_ignored_files(tmp_path):
 def test_loose_files_bring_no_ignored_neighbour(tmp_path):
     write(tmp_path, dict.fromkeys(["a.py", "b.py", "lib.py", "keys.py"], ""))
     git(write(tmp_path, {".gitignore": "keys.py\na.py"}), "init")
-    suite = suite_of_files([str(tmp_path / "a.py"), str(tmp_path / "b.py")], None)
+    suite = loose_suite([str(tmp_path / "a.py"), str(tmp_path / "b.py")], None)
     files = suite.ports[str(tmp_path / "a.py")].programs["diff"].files
     assert {file.path for file in files} == {"a.py", "lib.py"}
 

@@ -1,11 +1,10 @@
-"""A suite made on the spot from source files, each in the stock toolchain of its suffix."""
+"""Programs that are named on the command line, each in the stock toolchain of its suffix."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.model import Case, Input, Problem, Program, Rules, Suite, Target, Tolerance
+from harness.model import Program, Target
 from harness.model.spec import PortSpec
-from harness.suite.problems import read_input
 from harness.suite.toolchains import stock_languages, stock_toolchain
 from harness.suite.tree import MAX_SOURCE_BYTES
 from harness.support.errors import UsageError
@@ -20,7 +19,7 @@ _INCLUDED = {".h", ".hh", ".hpp", ".inc", ".cpy", ".ads", ".pm", ".hrl"}
 _ALSO_CLAIMED = {".m": "Objective-C"}
 
 
-def are_files(names: Sequence[str]) -> bool:
+def are_programs(names: Sequence[str]) -> bool:
     suffixes = {s.lower() for language in stock_languages().values() for s in language.suffixes}
     paths = [split_name(name)[1] for name in names]
     return any(
@@ -28,46 +27,26 @@ def are_files(names: Sequence[str]) -> bool:
     ) or any(split_name(n)[0] for n in names)
 
 
-def suite_of_files(names: Sequence[str], data: Path | None) -> Suite:
-    """The data is each program's argument, its standard input, and a file beside it."""
-    paths = [split_name(name)[1] for name in names]
-    if missing := [path for path in paths if not path.is_file()]:
-        raise UsageError(
-            f"there is no file {missing[0]}", "Name source files alone, or ports of a suite alone."
-        )
-    if len({path.resolve() for path in paths}) < max(2, len(paths)):
-        raise UsageError("it takes two different programs to compare", "Name each file once.")
-    here = Path.cwd()
-    given = read_input(data.absolute(), None) if data else Input.of(Path("no-data"), "case", b"")
-    case = Case(data.name if data else "no-data", given, Rules())
-    problem = Problem(
-        name=PROBLEM,
-        file=here,
-        keys=(),
-        data_folder=here,
-        readme=here,
-        reference=None,
-        tolerance=Tolerance(),
-        rules=case.rules,
-        table=None,
-        inputs={},
-        outputs={},
-        refusal="error",
-        cases={case.name: case},
-    )
-    beside = (
-        [File(data.name, given.read())]
-        if data and given.files is None and given.size < 2**23
-        else []
-    )
-    targets = [_target(name, paths, given if data else None, beside) for name in names]
-    return Suite(here, {PROBLEM: problem}, {target.name: target for target in targets}, {})
-
-
 def split_name(name: str) -> tuple[str | None, Path]:
     """`perl:old.pl` names its toolchain."""
     toolchain, colon, path = name.partition(":")
     return (toolchain, Path(path)) if colon and not Path(name).exists() else (None, Path(name))
+
+
+def loose_target(name: str, others: Sequence[Path]) -> Target:
+    """Its `run` has `{data}` where the arguments go. The `others` are never among its sources."""
+    path, language = split_name(name)[1], _language(name)
+    stock, toolchain = stock_languages()[language], stock_toolchain(language)
+    if path.stat().st_size > MAX_SOURCE_BYTES:
+        raise UsageError(f"{path} is over {size(MAX_SOURCE_BYTES)}", "Name its source file.")
+    assert toolchain.stock
+    settings = {"version": toolchain.stock.version, "timeout": 600, "build_timeout": 600}
+    spec = PortSpec.model_validate(stock.commands(path.name) | settings)
+    suffixes = {*map(str.lower, stock.suffixes), *_INCLUDED}
+    sources = [path, *_neighbours(path, suffixes, [path, *others])]
+    files = tuple(File(each.name, each.read_bytes()) for each in sources)
+    programs = {PROBLEM: Program(path.parent, files)}
+    return Target(str(path), path, spec, toolchain.image, programs, litter=toolchain.litter)
 
 
 def _language(name: str) -> str:
@@ -92,35 +71,6 @@ def _language(name: str) -> str:
     languages = " or ".join([*claims, *filter(None, [_ALSO_CLAIMED.get(suffix)])])
     hint = f"Name its toolchain: {' or '.join(f'{claim}:{path}' for claim in claims)}."
     raise UsageError(f"{path} may be {languages}", hint)
-
-
-def _target(name: str, programs: list[Path], given: Input | None, beside: list[File]) -> Target:
-    path, language = split_name(name)[1], _language(name)
-    stock, toolchain = stock_languages()[language], stock_toolchain(language)
-    if path.stat().st_size > MAX_SOURCE_BYTES:
-        raise UsageError(f"{path} is over {size(MAX_SOURCE_BYTES)}", "Name its source file.")
-    commands = stock.commands(path.name)
-    run = commands["run"].rstrip()
-    if given is None:
-        commands["run"] = run.replace(" {data}", "")
-    elif given.files is None:
-        commands["run"] = f"{run} < {{data}}"
-    assert toolchain.stock
-    spec = PortSpec.model_validate(
-        commands | {"version": toolchain.stock.version, "timeout": 600, "build_timeout": 600}
-    )
-    sources = [path, *_neighbours(path, {*map(str.lower, stock.suffixes), *_INCLUDED}, programs)]
-    files = {file.path: file for file in beside} | {
-        each.name: File(each.name, each.read_bytes()) for each in sources
-    }
-    return Target(
-        str(path),
-        path,
-        spec,
-        toolchain.image,
-        {PROBLEM: Program(path.parent, tuple(files.values()))},
-        litter=toolchain.litter,
-    )
 
 
 def _neighbours(path: Path, suffixes: set[str], programs: list[Path]) -> list[Path]:
