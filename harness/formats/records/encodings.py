@@ -24,12 +24,14 @@ class Encoding:
 
 @cache
 def encoding_named(name: str | None) -> Encoding:
+    name = name or "ascii"
     try:
-        characters = "".join(_character(bytes([byte]), name or "ascii") for byte in range(256))
+        zero = "0".encode(name)
+        characters = "".join(_character(bytes([byte]), name) for byte in range(256))
     except (LookupError, ValueError):
         raise DataError(f"there is no encoding '{name}'", _HINT) from None
     is_one_to_one = len(characters) == len(set(characters)) == 256
-    if not is_one_to_one or characters.find("0123456789") not in (0x30, 0xF0):
+    if not is_one_to_one or zero not in (b"0", b"\xf0"):
         raise DataError(f"records cannot be read in the encoding '{name}'", _HINT)
     return Encoding(characters)
 

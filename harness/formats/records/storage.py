@@ -84,7 +84,7 @@ def _binary_size(item: Item, digits: int, is_ibm: bool) -> int:
     if digits > 18:
         raise item.error("is binary, with more than 18 digits", "Check its PICTURE.")
     if item.usage == "COMP-X":
-        return ((10**digits - 1).bit_length() + 7) // 8
+        return (int("9" * digits).bit_length() + 7) // 8
     if digits <= 2 and not is_ibm:
         return 1
     return 2 if digits <= 4 else 4 if digits <= 9 else 8

@@ -35,7 +35,7 @@ def decoder(storage: Storage, encoding: Encoding) -> Decoder:
     match storage.kind:
         case "text":
             characters = encoding.characters
-            return lambda cell: codecs.charmap_decode(cell, "strict", characters)[0].rstrip(" ")  # type: ignore[arg-type]
+            return lambda cell: codecs.charmap_decode(cell, "strict", characters)[0].rstrip(" ")
         case "zoned":
             return _zoned(storage, encoding)
         case "packed":
