@@ -8,7 +8,7 @@ import yaml
 
 from tests.support import ROOT, conform, edit
 
-DIFF = ("diff", "LOAN.cob", "Loan.java", "--data", "loans.csv")
+DIFF = ("diff", "LOAN.cob", "Loan.java", "--data", "loans.csv", "--layout", "POSTED=POSTING.cpy")
 FUZZ = ("fuzz", "java", "--seed", "1", "--count", "5")
 
 
@@ -38,6 +38,7 @@ def test_diff_finds_the_first_month_and_the_cause_with_no_suite(loan):
     found = json.loads((loan / "diff.json").read_text())
     # A month's interest on 2764.00 at 4.5% a year is 10.365, the schedule's first tie.
     assert found["differences"][0]["where"] == "line 12"
+    assert "POSTED record 12, POST-INTEREST" in [each["where"] for each in found["differences"]]
     assert found["diagnosis"] == {"Loan.java": ["rounding-rule"]}
     assert "rounding-rule" in done.out
 

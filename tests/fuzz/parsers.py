@@ -1,7 +1,7 @@
 """Fuzzes one parser with atheris. Any exception but a ConformError is a finding.
 
     pip install . atheris
-    python -m tests.fuzz.parsers {numbers,output,table,yaml} -max_total_time=180
+    python -m tests.fuzz.parsers {copybook,numbers,output,records,table,yaml} -max_total_time=180
 
 Other arguments go to libFuzzer. A finding is saved as crash-*; name that file to run it again.
 """
@@ -15,7 +15,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["harness"]):
+    from harness.formats import records
+    from harness.formats.records.slots import record_of
+    from harness.model import Rule, UnreadableError
     from harness.model.numbers import likely_cause, read_number, within
+    from harness.model.rules import Layout
     from harness.model.spec import PortSpec, ProblemSpec, TableSpec
     from harness.suite.document import Document
     from harness.suite.tables import reader  # noqa: F401 (plain_table would import it too late)
@@ -30,6 +34,39 @@ TABLES = [
     TableSpec(columns={"a": {"type": "integer", "min": "-9"}, "b": {"words": ["0", "x"]}}),
     TableSpec(columns={"a": {"type": "number", "decimals": 2}, "b": {}}, max_rows=4),
 ]
+COPYBOOKS = [
+    "01 R. 05 A PIC S9V9. 05 B PIC S9 LEADING SEPARATE. 05 C PIC XX.",
+    "01 R. 05 A PIC S9(3) COMP-3. 05 B PIC S9 COMP-5. 05 C COMP-1. 05 D COMP-2. 05 PIC X.",
+    "01 R. 05 N PIC 9. 05 T PIC XX OCCURS 0 TO 3 DEPENDING ON N.",
+]
+
+
+def fuzz_copybook(content):
+    for encoding in (None, "cp037"):
+        with suppress(ConformError):
+            layout = Layout(Path(), content.decode(errors="replace"), encoding)
+            record = record_of(layout)
+            ends = [0, *(slot.end for slot in record.slots)]
+            assert ends == [*(slot.start for slot in record.slots), record.size]
+            assert len({slot.name for slot in record.slots}) == len(record.slots)
+            records.read(b"1" * record.size, Rule(layout=layout))
+
+
+def fuzz_records(content):
+    """The first two bytes choose a change, which must show in what is read."""
+    if len(content) < 3:
+        return
+    original, changed = content[2:], bytearray(content[2:])
+    changed[content[0] % len(changed)] ^= content[1] or 1
+    for copybook in COPYBOOKS:
+        for encoding in (None, "cp037"):
+            rule = Rule(layout=Layout(Path(), copybook, encoding))
+            with suppress(UnreadableError):
+                one, other = (
+                    [(column.shape, list(column.values)) for column in records.read(each, rule)]
+                    for each in (original, bytes(changed))
+                )
+                assert one != other
 
 
 def fuzz_numbers(content):
@@ -59,6 +96,13 @@ def fuzz_yaml(content):
 
 # Coverage cannot see into a regular expression or libyaml, so the seeds show the way in.
 SEEDS = {
+    fuzz_copybook: [
+        *COPYBOOKS,
+        "000100* c\n000200 01 R.\n000300  05 A PIC X(9) VALUE 'a\n000400-  'b'.\n       88 B.",
+        "01 R. 05 G OCCURS 2 COMP. 10 A PIC SVPP9. 05 B REDEFINES G PIC -Z9.9CR. *> c\n"
+        "05 A PIC 9(9) COMP-X SYNC. 01 S. 05 N PIC N(2). 05 U BINARY-LONG UNSIGNED. 05 P POINTER.",
+    ],
+    fuzz_records: ["ab1r+1ab12-2  ", "ab1r+1a \r\n12\n", "ab\0\3\0\0001ab", "ab" + "1" * 16],
     fuzz_numbers: ["-1.5e-07", "2.500000-120", "¯1.0D+03", "nan(ind)", "-∞", "np.float64(1.5)"],
     fuzz_output: ["a 1.5\nb( 2\r\nlog_loss nan\n", '[1] "a 1.5"\n{"b(": 2}\nlogloss: 3\n'],
     fuzz_table: [
