@@ -9,7 +9,7 @@ import click
 
 from harness.cli import options
 from harness.cli.outputs import claim
-from harness.plan.jobs import choose, own_data, select, shard, stored_cases
+from harness.plan.jobs import choose, own_cases, select, shard, stored_cases
 from harness.report.github import annotations
 from harness.report.junit import junit_xml
 from harness.report.tables import show_results
@@ -25,7 +25,12 @@ from harness.workflows.check import open_checker
 @options.ports
 @options.problems
 @options.cases
-@click.option("--data", type=options.DATA, help="Check against the reference on your own data.")
+@click.option(
+    "--data",
+    type=options.DATA,
+    multiple=True,
+    help="Check against the reference on your own data. May be repeated.",
+)
 @options.suite
 @options.runtime
 @options.jobs
@@ -41,7 +46,7 @@ def run_command(
     ports: tuple[str, ...],
     problems: tuple[str, ...],
     cases: tuple[str, ...],
-    data: Path | None,
+    data: tuple[Path, ...],
     suite: Path | None,
     runtime: str,
     workers: int,
@@ -59,12 +64,12 @@ def run_command(
 
     def once() -> Exit:
         began = time.monotonic()
-        claim({"--json": json_file, "--junit": junit_file}, [data] if data else [], suite)
+        claim({"--json": json_file, "--junit": junit_file}, data, suite)
         loaded = load_suite(suite)
         chosen = choose("problem", problems, loaded.problems)
         settings = Options(workers, timeout, reuse=not no_cache)
         with terminal.progress() as progress:
-            inputs = [own_data(chosen, data)] if data else stored_cases(chosen, cases)
+            inputs = own_cases(chosen, data) if data else stored_cases(chosen, cases)
             plan = select(loaded, ports, inputs, problems, cases)
             plan = shard(plan, *part) if part else plan
             with open_checker(loaded, runtime, settings, progress) as checker:

@@ -4,18 +4,22 @@ import shlex
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 from click.shell_completion import get_completion_class
 
-from harness.cli import options
+from harness.cli import inputs, options
+from harness.cli.leniency import Forgiving, leniency_options
 from harness.cli.process import complain
 from harness.model.spec_values import NAME
 from harness.plan.jobs import choose, choose_ports
 from harness.report.tables import show_suite
 from harness.report.terminal import Terminal
 from harness.suite.loader import SUITE_FILE, load_suite
+from harness.suite.loose_suite import loose_suite
 from harness.support.errors import UsageError
 from harness.support.files import display_path
 from harness.support.text import listing
+from harness.workflows.scaffold.from_diff import write_suite
 from harness.workflows.scaffold.ports import add_port, new_port
 from harness.workflows.scaffold.suites import new_suite
 from harness.workflows.schemas import SCHEMAS, schema_text
@@ -79,11 +83,65 @@ def new_command(name: str, problems: tuple[str, ...], suite: Path | None) -> Non
 
 
 @click.command("init")
-@click.argument(
-    "folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path)
-)
-def init_command(folder: Path) -> None:
-    """Start a suite: around the code in a folder, or else a small working one."""
+@click.argument("names", nargs=-1, metavar="[DIR | OLD NEW...]", type=click.Path())
+@inputs.data
+@inputs.args
+@inputs.packages
+@leniency_options
+@options.runtime
+@options.jobs
+@options.timeout
+@options.json_file
+def init_command(
+    names: tuple[str, ...],
+    data: tuple[Path, ...],
+    args: tuple[str, ...],
+    packages: tuple[str, ...],
+    forgiving: Forgiving,
+    runtime: str,
+    workers: int,
+    timeout: float | None,
+    json_file: Path | None,
+) -> None:
+    """Start a suite: around the code in a folder, or else a small working one.
+
+    With two programs or more, and the options of `diff`, write that call as a conform.yaml.
+    """
+    context = click.get_current_context()
+    given = {
+        name
+        for name in context.params.keys() - {"names"}
+        if context.get_parameter_source(name) is not ParameterSource.DEFAULT
+    }
+    if len(names) < 2:
+        if given:
+            hint = "Name the programs, as in `conform init old.f90 new.py --data deck`."
+            raise UsageError("these options need two programs to compare", hint)
+        _start_in(Path(*names))
+        return
+    loose = forgiving.suite(loose_suite(names, data, args, packages))
+    written = write_suite(loose, forgiving.leniency, timeout)
+    command = ["conform", "run"]
+    command += ["--runtime", runtime] if "runtime" in given else []
+    command += ["--jobs", str(workers)] if "workers" in given else []
+    command += ["--json", str(json_file)] if json_file else []
+    steps = [
+        f"Run `{shlex.join(command)}`.",
+        "To retire the first program, record its answers with `conform expect`.",
+    ]
+    if forgiving.leniency.ignored_lines:
+        lost = (
+            "--ignore has no key in conform.yaml, so those lines now count. "
+            "If every program prints them, add a `mask` under `compare`."
+        )
+        steps.insert(0, lost)
+    _guide([written], steps)
+
+
+def _start_in(folder: Path) -> None:
+    if folder.is_file():
+        hint = "Name a folder, or two programs to compare."
+        raise UsageError(f"{display_path(folder)} is a file", hint)
     written, languages = new_suite(folder)
     enter = f"cd {shlex.quote(str(folder))} && " if folder != Path() else ""
     steps = [

@@ -1,7 +1,7 @@
 """conform run --watch"""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,13 +19,13 @@ def watch_forever(
     terminal: Terminal,
     once: Callable[[], object],
     root: Path,
-    data: Path | None,
+    data: Sequence[Path],
     ignored: list[Path | None],
 ) -> NoReturn:
     """A save that breaks the suite is reported, and the watch goes on."""
-    paths = [*watched_folders(root), data, *(f / RULES_FILE for f in (root, *root.parents))]
+    paths = [*watched_folders(root), *data, *(f / RULES_FILE for f in (root, *root.parents))]
     saves = watchfiles.watch(
-        *(path for path in paths if path and path.exists()),
+        *(path for path in paths if path.exists()),
         watch_filter=watchfiles.DefaultFilter(ignore_paths=[p.resolve() for p in ignored if p]),
         rust_timeout=100,
         yield_on_timeout=True,
@@ -55,14 +55,14 @@ def watch_forever(
 class Changes:
     """Tells the changes that call for another run from those that do not."""
 
-    def __init__(self, root: Path, data: Path | None) -> None:
+    def __init__(self, root: Path, data: Sequence[Path]) -> None:
         self._root, self._data = root, data
         self._usage = self._load()
 
     def matter(self, paths: list[Path]) -> bool:
         """What was moved away is known only to the suite as it was before."""
         before, self._usage = self._usage, self._load()
-        if self._data and any(path.is_relative_to(self._data.resolve()) for path in paths):
+        if any(path.is_relative_to(data.resolve()) for data in self._data for path in paths):
             return True
         if before is None or self._usage is None:
             return True

@@ -35,6 +35,17 @@ class Input:
         size = sum(len(file.content) for file in files)
         return cls(path, "case", size, lambda: pack(files), files=files)
 
+    @property
+    def has_data(self) -> bool:
+        """False for arguments alone. An empty file is data, and is known by its full path."""
+        return bool(self.size) or self.files is not None or self.path.is_absolute()
+
+    def arguments(self, data: str) -> tuple[str, ...]:
+        """Returns `args`, with that path for each {data} in them."""
+        if not self.has_data:
+            return self.args
+        return tuple(word.replace("{data}", data) for word in self.args)
+
     @cached_property
     def digest(self) -> str:
         content = self.read() if self.files is None else digest_files(self.files)

@@ -1,12 +1,13 @@
 """Selects the jobs of a run. A selection that matches nothing is an error, never a pass."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
 from harness.model import Case, Job, Problem, Shard, Suite, Target
+from harness.suite.own_inputs import own_inputs, read_own
 from harness.suite.problems import read_input, vector_case
 from harness.support.errors import SuiteError, UsageError
 from harness.support.files import digest
@@ -38,18 +39,26 @@ def stored_cases(problems: Sequence[Problem], names: Collection[str]) -> list[tu
     ]
 
 
-def own_data(problems: Sequence[Problem], path: Path) -> tuple[Problem, Case]:
-    """The user's own file as a case: a table of vectors, if the problem has `inputs`."""
+def own_cases(
+    problems: Sequence[Problem], data: Sequence[Path], args: Sequence[str] = ()
+) -> list[tuple[Problem, Case]]:
+    """The user's own inputs as cases. A file is a table of vectors, if the problem has `inputs`."""
     if len(problems) != 1:
         hint = f"Add --problem with one of: {listing(problem.name for problem in problems)}."
-        raise UsageError("--data needs to know which problem the file is for", hint)
-    problem, path = problems[0], path.absolute()
-    name = re.sub(r"[^\w.+-]", "_", path.stem)
-    if name in problem.cases:  # its result must not pass for that case's
-        name += "@data"
-    if problem.inputs and path.is_file():
-        return problem, vector_case(problem, name, path, stored=False)
-    return problem, Case(name, read_input(path, problem.table), problem.rules, stored=False)
+        what = "--data needs to know which problem the file is for"
+        raise UsageError(what if data else "--args needs to know which problem it is for", hint)
+    problem, cases = problems[0], []
+    if args and problem.inputs:
+        raise UsageError(f"{problem.name} takes rows, and no arguments", "Leave out --args.")
+    read = cache(partial(read_input, table=problem.table))
+    for name, own in own_inputs(data, args, lambda path: path.stem).items():
+        # Its result must not pass for that of a stored case.
+        title = f"{name}@data" if name in problem.cases else name
+        if problem.inputs and own.data and own.data.is_file():
+            cases.append(vector_case(problem, title, own.data, stored=False))
+        else:
+            cases.append(Case(title, read_own(own, read), problem.rules, stored=False))
+    return [(problem, case) for case in cases]
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,10 @@ def select(
     broken = {name: suite.broken[name] for name in chosen if name in suite.broken}
     usable = [suite.ports[name] for name in chosen if name not in broken]
     jobs = [job for port in usable for pair in pairs if (job := Job(port, *pair)).is_taken]
+    for job in jobs:
+        if job.case.input.args and "{args}" not in job.target.spec.run:
+            message = f"the port '{job.target.name}' would drop the arguments"
+            raise UsageError(message, "Put {args} in its `run`, or leave it out.")
     if broken and not jobs:
         raise next(iter(broken.values()))
     hint = "`conform list` shows what each port takes."

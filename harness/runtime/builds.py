@@ -9,6 +9,7 @@ from functools import cache
 
 from harness.model import Job, Outcome, Stage, Target
 from harness.runtime.interface import Options, Runtime
+from harness.runtime.laying_out import own_name
 from harness.support.cache import Blob, harness_identity
 from harness.support.files import digest
 
@@ -65,6 +66,7 @@ class Builds:
             run,
             self._settings,
             job.case.input.digest,
+            own_name(job),
             job.case.ignored_files,
             None if job.case.ignored_files is None else self.target.litter(),
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from harness.model import Ending, Input, Outcome
 from harness.runtime.interface import CannotCollectError, Entry, Files
-from harness.support.files import matches_glob
+from harness.support.files import File, matches_glob
 from harness.support.text import shown_value
 
 MAX_FILES = 1000
@@ -31,12 +31,14 @@ class Baseline:
         }
         return cls(entries, files.checksums(_with_content(entries)))
 
-    def with_input(self, given: Input) -> "Baseline":
+    def with_input(self, given: Input, laid_out: Sequence[File]) -> "Baseline":
+        """The entries of data have no time, since only their content counts."""
         if given.files is None:
             contents = {given.name: given.read()}
         else:
             inside = (file for file in given.files if not file.is_folder)
             contents = {f"{given.name}/{file.path}": file.content for file in inside}
+        contents |= {f"work/{file.path}": file.content for file in laid_out if not file.is_folder}
         entries, checksums = dict(self.entries), dict(self.checksums)
         for path, content in contents.items():
             entries[path] = Entry(stat.S_IFREG, len(content))
@@ -58,6 +60,8 @@ def collect(
                 ignored.append(_name(path))
             else:
                 counted[path] = now.get(path)
+            if len(counted) > MAX_FILES:
+                break
         if fault := _past_a_limit(counted):
             return replace(outcome, ending=Ending.TOO_MUCH_OUTPUT, detail=fault)
         contents = files.read({path: entry for path, entry in counted.items() if entry})
@@ -70,13 +74,22 @@ def collect(
 
 def _changed(files: Files, before: Baseline, now: Mapping[str, Entry]) -> list[str]:
     """Only what kept its kind and size is read, so a huge new file costs nothing."""
-    alike = {path: entry for path, entry in now.items() if before.entries.get(path) == entry}
+    alike = {
+        path: entry for path, entry in now.items() if _is_alike(before.entries.get(path), entry)
+    }
     checksums = files.checksums(_with_content(alike))
     return [
         path
         for path in {*before.entries, *now}
         if path not in alike or checksums.get(path) != before.checksums.get(path)
     ]
+
+
+def _is_alike(old: Entry | None, new: Entry) -> bool:
+    """A program's own file that is written again is its output, even if the bytes are the same."""
+    if old is None or (old.kind, old.size) != (new.kind, new.size):
+        return False
+    return old.kind != stat.S_IFREG or old.written in (None, new.written)
 
 
 def _with_content(entries: Mapping[str, Entry]) -> dict[str, Entry]:

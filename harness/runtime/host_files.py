@@ -30,7 +30,8 @@ class HostFiles:
                 if stat.S_ISDIR(status.st_mode):
                     waiting += [f"{path}/{child.name}" for child in (self._tmp / path).iterdir()]
                 else:
-                    found[path] = Entry(stat.S_IFMT(status.st_mode), status.st_size)
+                    kind = stat.S_IFMT(status.st_mode)
+                    found[path] = Entry(kind, status.st_size, str(status.st_mtime_ns))
         return found
 
     def checksums(self, entries: Mapping[str, Entry]) -> dict[str, str]:

@@ -44,6 +44,11 @@ class CannotRunError(Exception):
         self.outcome = outcome
 
 
+def lacks_package(name: str) -> str:
+    """Returns the detail of an image's outcome, if apt does not know a package of it."""
+    return f"could not be built, as apt finds no package '{name}'"
+
+
 class CannotCollectError(Exception):
     """The files in a sandbox could not all be listed or read. The message says why."""
 
@@ -54,6 +59,8 @@ class Entry(NamedTuple):
     kind: int
     """One of the `S_IF` constants of `stat`."""
     size: int
+    written: str | None = None
+    """When it was last written, in whatever form the sandbox has for that."""
 
 
 class Files(Protocol):

@@ -12,10 +12,11 @@ from harness.model.fetching import fetch_command
 from harness.runtime.builds import Builds, fill
 from harness.runtime.collection import Baseline, collect
 from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
+from harness.runtime.laying_out import first_clash, is_laid_out, is_there, laid_out
 from harness.runtime.rows import RowRunner
 from harness.support.cache import Blob, Cache
-from harness.support.files import pack
-from harness.support.text import decode, tail
+from harness.support.files import File, pack
+from harness.support.text import decode, shown_value, tail
 
 OUTPUT_FOR_A_ROW = 256
 WHOLE_OUTPUT_LIMIT = 64 * 2**20  # where all that a program does is compared
@@ -57,8 +58,11 @@ class Session:
         limit on output, and a program that prints more is run again by itself.
         """
         problem, name = jobs[0].problem.name, jobs[0].case.input.name
-        every = (job.case for job in jobs)
-        cases = list(takewhile(lambda case: case.input.name == name and not case.input.rows, every))
+
+        def is_plain(job: Job) -> bool:
+            return job.case.input.name == name and not (job.case.input.rows or is_laid_out(job))
+
+        cases = [job.case for job in takewhile(is_plain, jobs)]
         is_installed = self._pristine and self._pristine[0] == self._builds.installation(problem)
         if len(cases) < 2 or not (self._pristine and is_installed and self._is_tidy):
             return []
@@ -72,8 +76,8 @@ class Session:
     def run(self, job: Job) -> Outcome:
         problem, given = job.problem.name, job.case.input
         try:
-            if job.case.ignored_files is not None:
-                return self._run_and_collect(problem, given, job.case.ignored_files)
+            if job.case.ignored_files is not None or is_laid_out(job):
+                return self._run_among_files(job)
             if not given.rows:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
@@ -108,30 +112,45 @@ class Session:
             command = replace(command, output_limit=limit, lines=given.rows, seconds=seconds)
         return self.sandbox.execute(command)
 
-    def _run_and_collect(self, problem: str, given: Input, ignore: Sequence[str]) -> Outcome:
+    def _run_among_files(self, job: Job) -> Outcome:
+        """Lays the data out, if it is to be, and collects the files, if they count."""
+        problem, given, ignore = job.problem.name, job.case.input, job.case.ignored_files
         self._stage(problem, given)
         try:
-            before = self._baseline(problem, given)
+            program = self._baseline(problem, given)
         except CannotCollectError as error:
             detail = f"cannot show which files a program writes, which takes {_TOOLS}: {error}"
             return Outcome(code=127, detail=detail, stage=Stage.IMAGE)
-        command = replace(self._case_command(problem, given), output_limit=WHOLE_OUTPUT_LIMIT)
-        outcome = self.sandbox.execute(command)
+        data = laid_out(job)
+        if clash := first_clash(data, program):
+            return _no_room_for(clash)
+        self._lay_out([file for file in data if not is_there(file, program)])
+        command = self._case_command(problem, given)
+        if ignore is None:
+            return self.sandbox.execute(command)
+        outcome = self.sandbox.execute(replace(command, output_limit=WHOLE_OUTPUT_LIMIT))
         if outcome.succeeded or outcome.refused:
+            before = program.with_input(given, data)
             outcome = collect(outcome, self.sandbox.files, before, ignore, self.target.litter())
         if outcome.files or outcome.ignored or not (outcome.succeeded or outcome.refused):
             self._pristine = None  # this spares the next case a search for traces
         return outcome
 
+    def _lay_out(self, data: Sequence[File]) -> None:
+        if data:
+            self._pristine = None  # so the next case starts from the program alone
+            self.sandbox.unpack(Blob.of(pack(data, under="tmp/work/")))
+
     def _baseline(self, problem: str, given: Input) -> Baseline:
         key = self._builds.installation(problem), given.name
         if key not in self._baselines:
             self._baselines[key] = Baseline.of_program(self.sandbox.files, given)
-        return self._baselines[key].with_input(given)
+        return self._baselines[key]
 
     def _case_command(self, problem: str, given: Input) -> Command:
         data = f"{self.sandbox.tmp}/{given.name}"
-        command = self._command(run_command(self.target, problem, data, given.args), Stage.RUN)
+        text = run_command(self.target, problem, data, given.arguments(data))
+        command = self._command(text, Stage.RUN)
         is_piped = "{data}" not in self.target.spec.run and given.files is None
         return replace(command, stdin=data) if is_piped else command
 
@@ -228,6 +247,15 @@ class Session:
         afresh = stage is Stage.BUILD or not self.target.spec.build
         env = ({"MAKEFLAGS": "-B"} if afresh else {}) | self.target.spec.env
         return Command(text, stage, self._options.time_limit(self.target, stage), env)
+
+
+def _no_room_for(path: str) -> Outcome:
+    """Either file could be the one that was meant, so the case fails, and no other."""
+    detail = (
+        f"cannot lay out the data's {shown_value(path, 200)}, which would replace a file of the "
+        "program's own; remove or rename one of the two"
+    )
+    return Outcome(code=1, detail=detail, stage=Stage.SETUP)
 
 
 def _require(outcome: Outcome, stage: Stage) -> None:

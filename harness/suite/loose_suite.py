@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from harness.model import Case, Input, Problem, Rules, Suite, Target, Tolerance
+from harness.model import Case, Problem, Rules, Suite, Target, Tolerance
+from harness.model.spec import DependenciesSpec
+from harness.suite.dependencies import with_dependencies
 from harness.suite.loose_programs import PROBLEM, loose_target, split_name
+from harness.suite.own_inputs import own_inputs, read_own
 from harness.suite.problems import read_input
 from harness.support.errors import UsageError
 
 
-def loose_suite(names: Sequence[str], data: Path | None) -> Suite:
-    """The data is each program's argument, its standard input, and a file beside it."""
+def loose_suite(
+    names: Sequence[str],
+    data: Sequence[Path] = (),
+    args: Sequence[str] = (),
+    packages: Sequence[str] = (),
+) -> Suite:
+    """It holds nothing that a conform.yaml could not say, so that `init` can write it down."""
     paths = [split_name(name)[1] for name in names]
     if missing := [path for path in paths if not path.exists()]:
         raise UsageError(
@@ -20,8 +29,6 @@ def loose_suite(names: Sequence[str], data: Path | None) -> Suite:
     if len({path.resolve() for path in paths}) < max(2, len(paths)):
         raise UsageError("it takes two different programs to compare", "Name each file once.")
     here = Path.cwd()
-    given = read_input(data.absolute(), None) if data else Input.of(Path("no-data"), "case", b"")
-    case = Case(data.name if data else "no-data", given, Rules())
     problem = Problem(
         name=PROBLEM,
         file=here,
@@ -30,25 +37,43 @@ def loose_suite(names: Sequence[str], data: Path | None) -> Suite:
         readme=here,
         reference=None,
         tolerance=Tolerance(),
-        rules=case.rules,
+        rules=Rules(),
         table=None,
         inputs={},
         outputs={},
         refusal="error",
-        cases={case.name: case},
+        cases=_cases(data, args),
     )
-    others = [[other for other in paths if other != path] for path in paths]
-    targets = [
-        _given_input(loose_target(name, rest), given if data else None)
-        for name, rest in zip(names, others, strict=True)
-    ]
-    return Suite(here, {PROBLEM: problem}, {target.name: target for target in targets}, {})
+    ports = {}
+    for name, path in zip(names, paths, strict=True):
+        target = loose_target(name, [other for other in paths if other != path])
+        ports[target.name] = _with_packages(_taking_args(target), packages)
+    return Suite(here, {PROBLEM: problem}, ports, {})
 
 
-def _given_input(target: Target, given: Input | None) -> Target:
-    run = target.spec.run.rstrip()
-    if given is None:
-        run = run.replace(" {data}", "")
-    elif given.files is None:
-        run = f"{run} < {{data}}"
+def _cases(data: Sequence[Path], args: Sequence[str]) -> dict[str, Case]:
+    """Unless arguments are given, the path of the data is the only one."""
+    read, cases = cache(partial(read_input, table=None)), {}
+    for name, own in own_inputs(data, args, lambda path: path.name).items():
+        called = replace(own, args=("{data}",)) if own.data and own.args is None else own
+        cases[name] = Case(name, read_own(called, read), Rules())
+    return cases
+
+
+def _taking_args(target: Target) -> Target:
+    """With no {data} in `run`, the data is laid out, and a file is standard input too."""
+    run = target.spec.run.rstrip().replace("{data}", "{args}")
     return replace(target, spec=target.spec.model_copy(update={"run": run}))
+
+
+def _with_packages(target: Target, packages: Sequence[str]) -> Target:
+    if not packages:
+        return target
+    layer = target.spec.model_copy(update={"dependencies": DependenciesSpec(apt=list(packages))})
+    own = target.spec.dependencies or DependenciesSpec()
+    in_all = own.model_copy(update={"apt": [*own.apt, *packages]})
+    return replace(
+        target,
+        spec=target.spec.model_copy(update={"dependencies": in_all}),
+        toolchain=with_dependencies(target.toolchain, layer, (), target.file),
+    )

@@ -26,7 +26,7 @@ def test_streams_are_exactly_what_was_printed(runtime):
     assert outcome.files == {}
 
 
-def test_only_a_change_of_content_counts(runtime):
+def test_what_is_written_counts_and_a_mode_does_not(runtime):
     script = """
         echo old > a; chmod 755 b; mkdir empty; echo x > "$TMPDIR/other"
         cp -p c "$TMPDIR/c"; echo new > c; touch -r "$TMPDIR/c" c
@@ -35,6 +35,7 @@ def test_only_a_change_of_content_counts(runtime):
     made = {"build": "echo 1 > built; echo 1 > kept; mkfifo pipe", "setup": "echo $$ > set-up"}
     outcome = outcome_of(runtime, script, files=OLD, **made)
     assert list(outcome.files.items()) == [
+        ("a", b"old\n"),
         ("blank", b""),
         ("built", b"1\n2\n"),
         ("c", b"new\n"),
@@ -128,7 +129,7 @@ def test_ignored_files_are_only_named_and_litter_is_not(runtime):
     logs = [f"logs/{n}" for n in range(1, 1002)]
     assert outcome.files == {"kept": b"\n"}
     assert outcome.ignored == tuple(
-        sorted(["a", "x.log", "y.log", "z.log", "{data}.txt.log", *logs])
+        sorted(["a", "b", "x.log", "y.log", "z.log", "{data}.txt.log", *logs])
     )
 
 

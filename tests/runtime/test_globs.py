@@ -46,5 +46,5 @@ def test_a_port_gets_the_litter_of_its_stock_toolchain_or_else_of_all(tmp_path):
 
 def test_loose_files_get_the_litter_of_their_language(tmp_path):
     write(tmp_path, {"a.py": "", "b.c": ""})
-    suite = loose_suite([str(tmp_path / "a.py"), str(tmp_path / "b.c")], None)
+    suite = loose_suite([str(tmp_path / "a.py"), str(tmp_path / "b.c")])
     assert [port.litter() for port in suite.ports.values()] == [("__pycache__/",), ()]

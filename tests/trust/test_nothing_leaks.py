@@ -171,7 +171,7 @@ def test_a_folder_of_data_lacks_ignored_files(tmp_path):
 def test_loose_files_bring_no_ignored_neighbour(tmp_path):
     write(tmp_path, dict.fromkeys(["a.py", "b.py", "lib.py", "keys.py"], ""))
     git(write(tmp_path, {".gitignore": "keys.py\na.py"}), "init")
-    suite = loose_suite([str(tmp_path / "a.py"), str(tmp_path / "b.py")], None)
+    suite = loose_suite([str(tmp_path / "a.py"), str(tmp_path / "b.py")])
     files = suite.ports[str(tmp_path / "a.py")].programs["diff"].files
     assert {file.path for file in files} == {"a.py", "lib.py"}
 
@@ -238,7 +238,7 @@ def test_watch_passes_over_ignored_files_unless_they_are_named(toy):
 
     log, data = toy / "implementations/good/toy/a.log", next((toy / "data/toy").iterdir())
     write(toy, {".gitignore": "*.log\n*.txt", log: ""})
-    changes = Changes(toy, None)
+    changes = Changes(toy, ())
     assert not changes.matter([log])
     assert changes.matter([data])
     assert changes.matter([toy / ".gitignore"])

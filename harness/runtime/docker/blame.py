@@ -8,12 +8,14 @@ from harness.runtime.docker.engine import engine_failed
 from harness.runtime.docker.limits import out_of_memory
 from harness.runtime.docker.registry import is_absent, is_denied
 from harness.runtime.docker.transfer import Transfer
+from harness.runtime.interface import lacks_package
 from harness.suite.recipes import copied_paths
 from harness.support.errors import EngineError
 from harness.support.text import clip
 
 _OTHER_ARCHITECTURE = re.compile(r"no matching manifest|no match for platform|no image found in")
 _KILLED = re.compile(r"Killed signal terminated|[Cc]annot allocate memory")
+_NO_PACKAGE = re.compile(r"Unable to locate package (\S+)|Package '(\S+)' has no installation")
 _NOT_SENT = (
     "A build is given no file that git or .dockerignore ignores. "
     "If it needs one, stop ignoring that file, or make it in a RUN step."
@@ -57,7 +59,9 @@ def failed_build(subject: str, recipe: Recipe, built: Transfer, engine: Engine) 
     # A recipe with a parent is one that we wrote, and has every file that it copies.
     if recipe.parent is None and any(copied_paths(recipe)):
         log = f"{log.rstrip()}\n{_NOT_SENT}"
-    return Outcome(code=1, stderr=log.encode(), detail="could not be built", stage=Stage.IMAGE)
+    unknown = _NO_PACKAGE.search(said)
+    detail = lacks_package(unknown[1] or unknown[2]) if unknown else "could not be built"
+    return Outcome(code=1, stderr=log.encode(), detail=detail, stage=Stage.IMAGE)
 
 
 def _check_disk(transfer: Transfer) -> None:

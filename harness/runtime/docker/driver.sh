@@ -123,7 +123,7 @@ list_kernel_state() {
 
 list_traces() { list_kernel_state && list_volumes && list_files /tmp /nonexistent /dev/shm; }
 
-# The mode, size and path of all but folders, in the working folder and named after the input.
+# The mode, size, time and path of all but folders, in the working folder and named after the input.
 # A path may hold a newline but never `//`, so that ends each. What is unreadable is opened up.
 list_entries() (
     cd /tmp || exit
@@ -132,7 +132,7 @@ list_entries() (
     done
     [ $# = 0 ] || find "$@" \
         -type d ! -perm -500 -exec chmod u+rwx {} \; -o \
-        ! -type d -exec stat -c '%f %s %n//' {} + \
+        ! -type d -exec stat -c '%f %s %y %n//' {} + \
         -type f ! -perm -400 -exec chmod u+r {} +
 )
 

@@ -29,8 +29,9 @@ class DockerFiles:
     def entries(self) -> dict[str, Entry]:
         found = {}
         for record in self._step("list_entries").split(b"//\n")[:-1]:
-            mode, size, path = record.split(b" ", 2)
-            found[os.fsdecode(path)] = Entry(stat.S_IFMT(int(mode, 16)), int(size))
+            mode, size, day, time, _zone, path = record.split(b" ", 5)
+            kind = stat.S_IFMT(int(mode, 16))
+            found[os.fsdecode(path)] = Entry(kind, int(size), decode(day + time))
         return found
 
     def checksums(self, entries: Mapping[str, Entry]) -> dict[str, str]:

@@ -1,0 +1,166 @@
+"""`--data`, `--args` and `--with`, and the suite that `init` makes of them."""
+
+import resource
+from pathlib import Path
+
+import pytest
+
+from tests.support import conform, run, start, write
+
+HOST = ("--runtime", "host")
+ECHO = "import sys\nprint(*sys.argv[1:])\n"
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {"deck/in.txt": "1\n", "jan/in.txt": "1\n", "feb/in.txt": "2\n", "a.py": ECHO}
+    return write(tmp_path, files)
+
+
+def test_a_loose_program_finds_a_folder_of_data_by_name(here, runtime):
+    same, wrong = 'print(open("in.txt").read().strip())', "print(1)"
+    write(here, {"old.py": same, "new.py": wrong})
+    assert conform("diff", "old.py", "new.py", "--data", "jan", *runtime).status == 0
+    done = conform("diff", "old.py", "new.py", "--data", "feb", "--data", "jan", *runtime)
+    assert (done.status, "feb" in done.out, "jan" in done.out) == (1, True, False)
+
+
+def test_every_pair_of_data_and_arguments_is_a_case(here):
+    program = "import sys\nprint(open(sys.argv[2][2:]).read(), sys.argv[1], {})"
+    write(here, {"old.py": program.format(1), "new.py": program.format(2)})
+    data = ["--data", "jan/in.txt", "--data", "feb/in.txt"]
+    args = ["--args", "'a b' -f{data}", "--args", "a_b -f{data}"]
+    assert conform("init", "old.py", "new.py", *data, *args).status == 0
+    done = run(here, *HOST)
+    assert {r["case"] for r in done.results if r["status"] == "mismatch"} == {
+        f"{month}_in.txt_a_b_-fdata{number}" for month in ("jan", "feb") for number in ("", "-2")
+    }
+
+
+def shell_suite(root, old, new):
+    ports = "".join(
+        f"  {name}: {{sources: [{name}.sh, out.txt], run: 'sh {name}.sh {{args}}'}}\n"
+        for name in ("old", "new")
+    )
+    problems = "problems:\n  main: {reference: old, cases: {a: {data: deck}}}\n"
+    files = {"old.sh": old, "new.sh": new, "out.txt": "7\n"}
+    write(root, files | {"conform.yaml": f"{problems}ports:\n{ports}"})
+
+
+@pytest.mark.parametrize(("new", "status"), [("echo done", 1), ("echo 7 > out.txt; echo done", 0)])
+def test_an_output_left_from_a_run_by_hand_hides_nothing(here, runtime, new, status):
+    shell_suite(here, "echo 7 > out.txt; echo done", new)
+    assert conform("diff", *runtime).status == status
+
+
+def test_a_suite_takes_several_data_and_arguments(here):
+    shell_suite(here, 'cat in.txt; echo "$@"', "echo 1; echo x")
+    done = run(here, "--data", "feb", "--data", "jan", *HOST)
+    assert [r["case"] for r in done.results if r["port"] == "new"] == ["feb", "jan"]
+    assert conform("diff", "--data", "jan", "--args", "x", *HOST).status == 0
+    assert conform("diff", "--data", "jan", "--args", "y", "--args", "x", *HOST).status == 1
+
+
+def test_a_stored_outcome_is_not_reused_for_a_file_of_another_name(here, base):
+    shell_suite(here, "cat", "cat in.txt")
+    write(here, {"other.txt": "1\n"})
+    assert run(here, "--data", "jan/in.txt").status == 0
+    assert run(here, "--data", "other.txt").status == 1
+
+
+def test_a_port_may_not_drop_the_arguments(toy):
+    done = conform("diff", "--suite", toy, "--args", "1", *HOST)
+    assert (done.status, "would drop the arguments" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["diff", "a.py", "b.py", "--args", "'a"], "no closing quotation"),
+        (["diff", "a.py", "b.py", "--args", "{data}"], "there is no data"),
+        (["diff", "a.py", "b.py", "--with", "a; b"], "name one Debian package"),
+        (["diff", "--with", "bc"], "dependencies"),
+        (["init", "--data", "deck"], "need two programs"),
+        (["init", "a.py"], "is a file"),
+        (["init", "a.py", "b.py", "--data", __file__], "outside this folder"),
+    ],
+)
+def test_a_wrong_call_says_why(here, words, said):
+    write(here, {"b.py": ECHO})
+    done = conform(*words)
+    assert (done.status, said in done.err) == (2, True)
+    assert not Path("conform.yaml").exists()
+
+
+def test_with_adds_a_package(here, base):
+    write(here, {"a.sh": "echo 6*7 | bc", "b.sh": "echo 42"})
+    assert conform("diff", "a.sh", "b.sh").status == 1
+    assert conform("diff", "a.sh", "b.sh", "--with", "bc").status == 0
+    done = conform("diff", "a.sh", "b.sh", "--with", "no-such-package")
+    assert (done.status, "Debian has no package 'no-such-package'" in done.err) == (2, True)
+    assert conform("init", "a.sh", "b.sh", "--with", "bc").status == 0
+    assert conform("run").status == 0
+
+
+def writing(text, name="out.txt"):
+    return f"print(open('in.txt').read())\nopen({name!r}, 'w').write({text!r})\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options"),
+    [
+        (writing("1.0001"), writing("1.0002"), ["--relative", "1e-3"]),
+        ("print(0.001)", "print(0.002)", ["--absolute", "0.01"]),
+        (writing("a  1.0"), writing("a 1"), ["--allow", "spacing,spelling"]),
+        ("print('at 12:01: #')", "print('at 12:02: #')", ["--mask", r"\d\d:\d\d: #"]),
+        (writing("1", "stdout"), writing("2", "stdout"), ["--ignore-file", "stdout"]),
+        (writing("1"), writing("2"), ["--ignore-file", "*", "--allow", "order"]),
+        (writing("k\n1\n2\n", "a.csv"), writing("k\n2\n1\n", "a.csv"), ["--key", "k"]),
+        ("print('[1,2]')", "print('[1, 2]')", ["--format", "json"]),
+        ("print(1); exit(4)", "print(1); exit(2 + 2)", ["--status", "4"]),
+        (ECHO, "print('null', '')", ["--args", "null ''"]),
+    ],
+)
+@pytest.mark.parametrize("data", ["deck", "deck/in.txt"])
+def test_the_suite_of_a_call_gives_its_verdict(here, old, new, options, data):
+    write(here, {"old/main.py": old, "new's/main.py": new})
+    call = ["old/main.py", "new's/main.py", "--data", data, *HOST]
+    for given, is_green in (([], False), (options, True)):
+        assert (conform("diff", *call, *given).status == 0) == is_green
+        assert conform("init", *call, *given).status == 0
+        assert (conform("run", *HOST).status == 0) == is_green
+        Path("conform.yaml").unlink()
+
+
+def test_init_names_what_has_no_key_and_replaces_no_suite(here):
+    write(here, {"b.py": ECHO})
+    assert "--ignore has no key" in conform("init", "a.py", "b.py", "--ignore", "x").out
+    written = Path("conform.yaml").read_text()
+    assert conform("init", "b.py", "a.py").status == 2
+    assert Path("conform.yaml").read_text() == written
+
+
+def test_only_a_long_call_hears_of_init(here):
+    write(here, {"b.py": ECHO})
+    call = ["diff", "a.py", "b.py", "--args", "1", *HOST]
+    assert "conform init" not in conform(*call).err
+    assert "conform init" in conform(*call, "--args", "2", "--mask", "x", "--allow", "order").err
+
+
+@pytest.mark.parametrize(
+    ("hostile", "said"),
+    [
+        ("ln -s in.txt out.txt", "left the link out.txt"),
+        ("rm in.txt; ln -s new.sh in.txt", "left the link in.txt"),
+        ("seq 100000 | xargs touch 2>/dev/null; true", "more than 1,000 files"),
+    ],
+)
+def test_hostile_output_gets_a_verdict_under_a_memory_cap(here, runtime, hostile, said):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+
+    write(here, {"old.sh": "echo 1", "new.sh": f"echo 1; {hostile}"})
+    process = start("diff", "old.sh", "new.sh", "--data", "deck", *runtime, preexec_fn=cap)
+    out, _ = process.communicate()
+    assert (process.returncode, said in out) == (1, True)
