@@ -93,13 +93,17 @@ def test_a_wrong_call_says_why(here, words, said):
     assert not Path("conform.yaml").exists()
 
 
+def shell(command):
+    return f"import os\nos.system({command!r})\n"
+
+
 def test_with_adds_a_package(here, base):
-    write(here, {"a.sh": "echo 6*7 | bc", "b.sh": "echo 42"})
-    assert conform("diff", "a.sh", "b.sh").status == 1
-    assert conform("diff", "a.sh", "b.sh", "--with", "bc").status == 0
-    done = conform("diff", "a.sh", "b.sh", "--with", "no-such-package")
+    write(here, {"a.py": shell("echo 6*7 | bc"), "b.py": "print(42)"})
+    assert conform("diff", "a.py", "b.py").status == 1
+    assert conform("diff", "a.py", "b.py", "--with", "bc").status == 0
+    done = conform("diff", "a.py", "b.py", "--with", "no-such-package")
     assert (done.status, "Debian has no package 'no-such-package'" in done.err) == (2, True)
-    assert conform("init", "a.sh", "b.sh", "--with", "bc").status == 0
+    assert conform("init", "a.py", "b.py", "--with", "bc").status == 0
     assert conform("run").status == 0
 
 
@@ -126,10 +130,10 @@ def writing(text, name="out.txt"):
 def test_the_suite_of_a_call_gives_its_verdict(here, old, new, options, data):
     write(here, {"old/main.py": old, "new's/main.py": new})
     call = ["old/main.py", "new's/main.py", "--data", data, *HOST]
-    for given, is_green in (([], False), (options, True)):
-        assert (conform("diff", *call, *given).status == 0) == is_green
+    for given, status in (([], 1), (options, 0)):
+        assert conform("diff", *call, *given).status == status
         assert conform("init", *call, *given).status == 0
-        assert (conform("run", *HOST).status == 0) == is_green
+        assert conform("run", *HOST).status == status
         Path("conform.yaml").unlink()
 
 
@@ -152,7 +156,7 @@ def test_only_a_long_call_hears_of_init(here):
     ("hostile", "said"),
     [
         ("ln -s in.txt out.txt", "left the link out.txt"),
-        ("rm in.txt; ln -s new.sh in.txt", "left the link in.txt"),
+        ("rm in.txt; ln -s new.py in.txt", "left the link in.txt"),
         ("seq 100000 | xargs touch 2>/dev/null; true", "more than 1,000 files"),
     ],
 )
@@ -160,7 +164,7 @@ def test_hostile_output_gets_a_verdict_under_a_memory_cap(here, runtime, hostile
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
 
-    write(here, {"old.sh": "echo 1", "new.sh": f"echo 1; {hostile}"})
-    process = start("diff", "old.sh", "new.sh", "--data", "deck", *runtime, preexec_fn=cap)
+    write(here, {"old.py": "print(1)", "new.py": shell(f"echo 1; {hostile}")})
+    process = start("diff", "old.py", "new.py", "--data", "deck", *runtime, preexec_fn=cap)
     out, _ = process.communicate()
     assert (process.returncode, said in out) == (1, True)

@@ -56,7 +56,8 @@ def _named(loose: Suite) -> dict[str, Target]:
     for target in loose.ports.values():
         stem = target.file.stem
         name = stem if stem and stems[stem] == 1 else _from_here(target.file)
-        named[distinct_name(name, named)] = target
+        # A reference whose name ends in .py would be taken for a script.
+        named[distinct_name(name.replace(".", "-"), named)] = target
     return named
 
 
