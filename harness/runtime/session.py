@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from harness.model import OUTPUT_LIMIT, Input, Job, Outcome, Progress, Stage, Target
 from harness.model.fetching import fetch_command
+from harness.model.scratch import SCRATCH_LIMIT
 from harness.runtime.builds import Builds, fill
 from harness.runtime.collection import Baseline, collect
 from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
@@ -16,7 +17,7 @@ from harness.runtime.laying_out import first_clash, is_laid_out, is_there, laid_
 from harness.runtime.rows import RowRunner
 from harness.support.cache import Blob, Cache
 from harness.support.files import File, pack
-from harness.support.text import decode, shown_value, tail
+from harness.support.text import clip, decode, shown_value, size, tail
 
 OUTPUT_FOR_A_ROW = 256
 WHOLE_OUTPUT_LIMIT = 64 * 2**20  # where all that a program does is compared
@@ -184,7 +185,7 @@ class Session:
             return
         self.install(problem)
         if (traces := self.sandbox.deliver(given)) is None:
-            detail = "left no room for the case's file"
+            detail = f"left no room for the case's file of {size(given.size)}; {SCRATCH_LIMIT}"
             raise CannotRunError(Outcome(code=1, detail=detail, stage=Stage.BUILD))
         # What a case does to a server's memory cannot be seen, so each case gets a new server.
         if not (self.target.spec.setup and self.sandbox.has_daemons()):
@@ -239,7 +240,7 @@ class Session:
         self._progress.activity(name, None)
         _require(built, Stage.BUILD)
         if warnings := _CARGO_PROGRESS.sub("", decode(built.stderr)).strip():
-            quoted = tail(warnings, 8).replace("\n", "\n  │ ")
+            quoted = "\n  │ ".join(clip(line, 400) for line in warnings.split("\n")[:8])
             self._progress.notice(f"{name}: the build succeeded, but said:\n  │ {quoted}")
 
     def _command(self, text: str, stage: Stage) -> Command:

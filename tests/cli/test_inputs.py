@@ -1,5 +1,6 @@
 """`--data`, `--args` and `--with`, and the suite that `init` makes of them."""
 
+import json
 import resource
 from pathlib import Path
 
@@ -22,8 +23,10 @@ def test_a_loose_program_finds_a_folder_of_data_by_name(here, runtime):
     same, wrong = 'print(open("in.txt").read().strip())', "print(1)"
     write(here, {"old.py": same, "new.py": wrong})
     assert conform("diff", "old.py", "new.py", "--data", "jan", *runtime).status == 0
-    done = conform("diff", "old.py", "new.py", "--data", "feb", "--data", "jan", *runtime)
-    assert (done.status, "feb" in done.out, "jan" in done.out) == (1, True, False)
+    both = ["--data", "feb", "--data", "jan"]
+    assert conform("diff", "old.py", "new.py", *both, "--json", "r.json", *runtime).status == 1
+    differences = json.loads(Path("r.json").read_text())["differences"]
+    assert [each["case"] for each in differences] == ["diff/feb"]
 
 
 def test_every_pair_of_data_and_arguments_is_a_case(here):
