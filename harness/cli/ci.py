@@ -6,18 +6,16 @@ from pathlib import Path
 import click
 
 from harness.cli import options
-from harness.cli.outputs import claim
-from harness.model import Results, Suite
+from harness.cli.outputs import Outputs
+from harness.model import Results
 from harness.model.fingerprints import fingerprint
 from harness.plan.changes import affected_ports
-from harness.report.junit import junit_xml
 from harness.report.markdown import markdown
 from harness.report.site.folder import own_files, publish
 from harness.report.tables import show_results
 from harness.report.terminal import Terminal
 from harness.suite.loader import load_suite
 from harness.support.errors import Exit, UsageError
-from harness.support.files import write_whole
 from harness.support.text import count
 from harness.workflows.audit import audit_with_pictures
 from harness.workflows.gate import objections
@@ -62,7 +60,7 @@ def matrix_command(since: str | None, suite: Path | None) -> None:
     metavar="DIR",
     help="Write a static site.",
 )
-@options.output_file("--markdown", "Write a Markdown summary.")
+@options.markdown_file
 @options.json_file
 @options.junit_file
 @options.suite
@@ -79,32 +77,32 @@ def report_command(
     A folder stands for every .json file in it.
     """
     files = _json_files(paths)
-    claim({"--json": json_file, "--junit": junit_file, "--markdown": markdown_file}, files, suite)
+    outputs = Outputs(json_file, junit_file, markdown_file)
+    outputs.claim(files, suite)
     if not files or not (results := merge(files)).results:
         raise UsageError(
             "there are no results to report", "Write some with `conform run --json FILE`."
         )
     if site:
-        _write_site(load_suite(suite), results, site)
-    if markdown_file:
-        write_whole(markdown_file, markdown(results))
-    if json_file:
-        write_whole(json_file, results.to_json())
-    if junit_file:
-        write_whole(junit_file, junit_xml(results))
-    show_results(terminal := Terminal(), results)
+        _write_site(suite, results, site)
+    outputs.write(results)
+    show_results(terminal := outputs.terminal, results)
     if site:
         terminal.line(f"The site is at {(site / 'index.html').resolve().as_uri()}")
     return results.exit()
 
 
-def _write_site(suite: Suite, results: Results, folder: Path) -> None:
-    require_same_suite(suite, results)
+def _write_site(root: Path | None, results: Results, folder: Path) -> None:
     try:
-        from harness.report.site.pages import render
+        from harness.report.site.pages import render, render_review
     except ModuleNotFoundError as error:
         hint = "Add the `site` extra to this installation: `pip install 'conform-harness[site]'`."
         raise UsageError(f"--html needs the package '{error.name}'", hint) from None
+    if results.stands_alone:
+        publish(render_review(results), folder)
+        return
+    suite = load_suite(root, need_metrics=results.seed is None)
+    require_same_suite(suite, results)
     own_files(folder)  # refuse a stranger's folder now: an audit takes a while
     publish(render(suite, results, map(audit_with_pictures, suite.problems.values())), folder)
 
@@ -122,7 +120,8 @@ def gate_command(
 
     Fails unless every job succeeded and every planned port conforms.
     """
-    claim({"--markdown": markdown_file}, files := _json_files(paths), suite)
+    outputs = Outputs(markdown=markdown_file)
+    outputs.claim(files := _json_files(paths), suite)
     try:
         planned = [str(job["port"]) for job in json.loads(matrix)["include"]] if matrix else []
         jobs = {name: str(job["result"]) for name, job in json.loads(needs).items()}
@@ -131,6 +130,9 @@ def gate_command(
         raise UsageError("--matrix or --needs is not the JSON it should be", hint) from None
     loaded = load_suite(suite)
     results = merge(files) if files else Results(suite=fingerprint(loaded), results=())
+    if results.is_diff:
+        hint = "It holds no port to the suite's values. Give the results of `conform run`."
+        raise UsageError("these results are from `conform diff`", hint)
     require_same_suite(loaded, results)
     reasons = [] if matrix else ["no matrix was planned"]
     reasons += objections(loaded, planned, jobs, results)
@@ -140,8 +142,8 @@ def gate_command(
     ]
     if markdown_file:
         table = markdown(results) if results.results else ""
-        write_whole(markdown_file, "".join(f"{line}\n\n" for line in lines) + table)
-    Terminal().line("\n".join(lines))
+        outputs.put("--markdown", ("".join(f"{line}\n\n" for line in lines) + table).encode())
+    outputs.terminal.line("\n".join(lines))
     return Exit.DOES_NOT_CONFORM if reasons else Exit.CONFORMS
 
 

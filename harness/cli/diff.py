@@ -8,16 +8,14 @@ import click
 
 from harness.cli import options
 from harness.cli.leniency import Forgiving, leniency_options
-from harness.cli.outputs import claim
+from harness.cli.outputs import Outputs
 from harness.plan.jobs import Plan, choose, own_data, select, stored_cases
 from harness.report.differences import show_agreement
-from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.suite.loader import load_suite
 from harness.suite.loose_files import are_files, split_name, suite_of_files
 from harness.support.errors import Exit, UsageError
-from harness.support.files import write_whole
 from harness.workflows.diff import Differ
 
 
@@ -32,6 +30,7 @@ from harness.workflows.diff import Differ
 @options.jobs
 @options.timeout
 @options.json_file
+@options.markdown_file
 def diff_command(
     names: tuple[str, ...],
     problems: tuple[str, ...],
@@ -43,6 +42,7 @@ def diff_command(
     workers: int,
     timeout: float | None,
     json_file: Path | None,
+    markdown_file: Path | None,
 ) -> Exit:
     """Show where programs differ, with no expected values.
 
@@ -51,9 +51,9 @@ def diff_command(
     """
     if data and cases:
         raise UsageError("--data and --case both choose the input", "Use one of them.")
-    began, terminal = time.monotonic(), Terminal()
-    claim(
-        {"--json": json_file},
+    outputs = Outputs(json_file, markdown=markdown_file)
+    began, terminal = time.monotonic(), outputs.terminal
+    outputs.claim(
         [*(split_name(name)[1] for name in names), *([data] if data else [])],
         suite,
     )
@@ -71,8 +71,7 @@ def diff_command(
         plan.jobs.sort(key=lambda job: ports.index(job.target.name) if ports else 0)
     settings = Options(workers, timeout, reuse=False)
     with terminal.progress() as progress, closing(Runner(runtime, settings, progress)) as runner:
-        found = Differ(runner).compare(plan)
-    if json_file:
-        write_whole(json_file, found.to_json())
-    show_agreement(terminal, found, time.monotonic() - began)
+        found, results = Differ(loaded, runner).compare(plan)
+    outputs.write(results, found)
+    show_agreement(terminal, found, results, time.monotonic() - began)
     return found.status

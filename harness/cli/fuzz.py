@@ -10,16 +10,15 @@ import click
 
 from harness.cli import options
 from harness.cli.leniency import Forgiving, leniency_options
-from harness.cli.outputs import claim
+from harness.cli.outputs import Outputs
 from harness.model import Case, Input, Rules, Suite
+from harness.model.fingerprints import fingerprint
 from harness.plan.jobs import Plan, choose, select
 from harness.report.tables import show_results
-from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import load_suite
 from harness.suite.loose_files import are_files
 from harness.support.errors import Exit, UsageError
-from harness.support.files import write_whole
 from harness.support.text import listing
 from harness.workflows.check import open_checker
 from harness.workflows.fuzz.drawing import Drawer
@@ -51,6 +50,7 @@ from harness.workflows.fuzz.fuzzer import FILES, MAX_FILES, MAX_ROWS, ROWS, Fuzz
 @options.jobs
 @options.timeout
 @options.json_file
+@options.markdown_file
 def fuzz_command(
     ports: tuple[str, ...],
     problems: tuple[str, ...],
@@ -64,6 +64,7 @@ def fuzz_command(
     workers: int,
     timeout: float | None,
     json_file: Path | None,
+    markdown_file: Path | None,
 ) -> Exit:
     """Check ports on fresh data.
 
@@ -72,9 +73,11 @@ def fuzz_command(
     if not suite and are_files(ports):
         hint = "Write a conform.yaml with a port for each file; `conform init` starts one."
         raise UsageError("fuzz takes the ports of a suite, and not source files", hint)
-    claim({"--json": json_file}, [], suite)
-    began, terminal = time.monotonic(), Terminal()
-    loaded = forgiving.suite(load_suite(suite, need_metrics=False))
+    outputs = Outputs(json_file, markdown=markdown_file)
+    outputs.claim([], suite)
+    began, terminal = time.monotonic(), outputs.terminal
+    written = load_suite(suite, need_metrics=False)
+    loaded = forgiving.suite(written)
     plan = _plan(loaded, ports, problems)
     if (number or 0) > MAX_FILES and (
         files := [job.problem.name for job in plan.jobs if not job.problem.inputs]
@@ -99,9 +102,9 @@ def fuzz_command(
         ) as checker,
     ):
         fuzzer = Fuzzer(checker, seed, number, budget, keep)
-        results = fuzzer.run(plan)
-    if json_file:
-        write_whole(json_file, results.to_json())
+        # --status changes the cases, but `conform report` finds the suite as it is written.
+        results = replace(fuzzer.run(plan), suite=fingerprint(written))
+    outputs.write(results)
     show_results(terminal, results, time.monotonic() - began)
     counts = set(fuzzer.drawn.values())
     again = (

@@ -16,6 +16,7 @@ from harness.suite.loader import load_suite
 from harness.support.errors import ConformError
 from harness.support.system import cores
 
+STANDARD_OUTPUT = Path("-")
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -69,7 +70,7 @@ def duration(_: click.Context, __: click.Parameter, given: str | None) -> float 
 
 def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """Fails now rather than after the run."""
-    if path and not path.exists():
+    if path and path != STANDARD_OUTPUT and not path.exists():
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise click.BadParameter(f"cannot write into {folder}")
@@ -77,7 +78,9 @@ def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path 
 
 
 def output_file(flag: str, purpose: str) -> Callable[[Command], Command]:
-    kind = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+    kind = click.Path(
+        dir_okay=False, readable=False, writable=True, allow_dash=True, path_type=Path
+    )
     name = f"{flag.removeprefix('--')}_file"
     return click.option(flag, name, type=kind, callback=_writable, help=purpose)
 
@@ -133,5 +136,6 @@ timeout = click.option(
 no_cache = click.option(
     "--no-cache", is_flag=True, help="Compute everything, ignoring stored results."
 )
-json_file = output_file("--json", "Write the results as JSON.")
+json_file = output_file("--json", "Write the results as JSON. With -, print only that.")
+markdown_file = output_file("--markdown", "Write the report for a reviewer as Markdown.")
 junit_file = output_file("--junit", "Write the results as JUnit XML.")

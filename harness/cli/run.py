@@ -1,23 +1,19 @@
 """conform run"""
 
 import os
-import sys
 import time
 from pathlib import Path
 
 import click
 
 from harness.cli import options
-from harness.cli.outputs import claim
+from harness.cli.outputs import Outputs
 from harness.plan.jobs import choose, own_data, select, shard, stored_cases
 from harness.report.github import annotations
-from harness.report.junit import junit_xml
 from harness.report.tables import show_results
-from harness.report.terminal import Terminal
 from harness.runtime.interface import Options
 from harness.suite.loader import find_root, load_suite
 from harness.support.errors import Exit, UsageError
-from harness.support.files import write_whole
 from harness.workflows.check import open_checker
 
 
@@ -36,6 +32,7 @@ from harness.workflows.check import open_checker
 )
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @options.json_file
+@options.markdown_file
 @options.junit_file
 def run_command(
     ports: tuple[str, ...],
@@ -50,16 +47,18 @@ def run_command(
     part: tuple[int, int] | None,
     watch: bool,
     json_file: Path | None,
+    markdown_file: Path | None,
     junit_file: Path | None,
 ) -> Exit:
     """Check ports against the expected values."""
     if data and cases:
         raise UsageError("--data and --case both choose the input", "Use one of them.")
-    terminal = Terminal()
+    outputs = Outputs(json_file, junit_file, markdown_file)
+    terminal = outputs.terminal
 
     def once() -> Exit:
         began = time.monotonic()
-        claim({"--json": json_file, "--junit": junit_file}, [data] if data else [], suite)
+        outputs.claim([data] if data else [], suite)
         loaded = load_suite(suite)
         chosen = choose("problem", problems, loaded.problems)
         settings = Options(workers, timeout, reuse=not no_cache)
@@ -69,17 +68,16 @@ def run_command(
             plan = shard(plan, *part) if part else plan
             with open_checker(loaded, runtime, settings, progress) as checker:
                 results = checker.check(plan)
-        if json_file:
-            write_whole(json_file, results.to_json())
-        if junit_file:
-            write_whole(junit_file, junit_xml(results))
+        outputs.write(results)
         show_results(terminal, results, time.monotonic() - began)
         if os.getenv("GITHUB_ACTIONS") == "true":
-            sys.stdout.writelines(f"{line}\n" for line in annotations(loaded, results))
+            terminal.console.file.writelines(f"{line}\n" for line in annotations(loaded, results))
         return results.exit()
 
     if watch:
         from harness.cli.watch import watch_forever
 
-        watch_forever(terminal, once, find_root(suite), data, ignored=[json_file, junit_file])
+        watch_forever(
+            terminal, once, find_root(suite), data, ignored=[json_file, junit_file, markdown_file]
+        )
     return once()

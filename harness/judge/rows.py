@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from harness.compare.comparison import Comparison
 from harness.compare.evidence import evidence
 from harness.compare.rows import digits_by_row, rows_that_agree
+from harness.compare.summaries import joined, summaries
 from harness.formats.rows import is_refusal, printed_lines, why_unreadable
 from harness.model import (
     Answer,
@@ -80,6 +81,10 @@ class Batch:
             answered=int((~refused & ~excused).sum()),
             refused=0 if self.expected.is_stored else int((refused & agree).sum()),
         )
+        # A column does not know which of its rows are excused, or were never run.
+        if not (self.job.known_rows or outcome.rows_not_run):
+            columns = summaries(self.comparison, lambda index: f"{vectors.file}:{lines[index]}")
+            result = replace(result, columns=columns)
         return _concluded(self.job, result)
 
     def evidence(self) -> list[Pair]:
@@ -216,6 +221,7 @@ def combined(job: Job, batches: Sequence[Result], most_differences: int) -> Resu
     )
     if flaky := next((batch for batch in batches if batch.flaky), None):
         return replace(flaky, vectors=vectors)
+    columns = [(part.total, batch.columns) for part, batch in zip(parts, batches, strict=True)]
     result = replace(
         next((batch for batch in batches if batch.status.failed), batches[0]),
         cached=all(batch.cached for batch in batches),
@@ -230,6 +236,7 @@ def combined(job: Job, batches: Sequence[Result], most_differences: int) -> Resu
         forgiven=summed(batch.forgiven for batch in batches),
         answered=sum(batch.answered for batch in batches),
         refused=sum(batch.refused for batch in batches),
+        columns=() if vectors.unjudged else joined(columns),
     )
     return _concluded(job, result)
 

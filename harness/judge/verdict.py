@@ -2,18 +2,41 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from harness.compare.comparison import STATUS, Comparison, compare
+from harness.compare.comparison import STATUS, Comparison, compare, stream_name
 from harness.compare.describing import differences
 from harness.compare.evidence import evidence
+from harness.compare.summaries import summaries
 from harness.formats.outcomes import read_outcome
 from harness.judge.metrics import metric_results, rounds_to_published, wrong_metrics
-from harness.model import ANY_REFUSAL, Answer, Job, Leniency, Outcome, Pair, Result, Stage, Status
-from harness.model.results import MAX_ROWS_KEPT, STALE, how_many_differ, least_digits, status_of
+from harness.model import (
+    ANY_REFUSAL,
+    STDERR,
+    STDOUT,
+    Answer,
+    Job,
+    Leniency,
+    Outcome,
+    Pair,
+    Result,
+    Stage,
+    Status,
+)
+from harness.model.results import (
+    FROM_THE_MAJORITY,
+    FROM_THE_SUITE,
+    MAX_ROWS_KEPT,
+    STALE,
+    how_many_differ,
+    least_digits,
+    status_of,
+)
 from harness.support.text import decode, printable, tail
 
 LOG_LINES = 40
+MAX_IGNORED_FILES = 100
 
 
 class Failure(NamedTuple):
@@ -46,6 +69,7 @@ def judge(job: Job, outcome: Outcome, most_differences: int = MAX_ROWS_KEPT) -> 
         forgiven=dict(comparison.forgiven),
         exit_status=outcome.code if outcome.refused else None,
         is_reference=bool(expected and expected.reference == job.target.name),
+        expected_from=_source_of(job, expected) if expected else "",
     )
     if job.case.rows and expected:
         from harness.judge.rows import Batch  # polars is slow to import
@@ -102,7 +126,23 @@ def _completed(
         digits=least_digits([comparison.digits]),
         as_published=job.case.published and rounds_to_published(comparison),
         differences=tuple(differences(comparison, most_differences)),
+        columns=summaries(comparison),
+        ignored_files=_ignored_files(job, expected, actual),
     )
+
+
+def _source_of(job: Job, expected: Answer) -> str:
+    if expected.is_stored:
+        return FROM_THE_SUITE
+    reference = job.problem.reference
+    return reference.name if isinstance(reference, Path) else reference or FROM_THE_MAJORITY
+
+
+def _ignored_files(job: Job, *answers: Answer) -> tuple[str, ...]:
+    names = {name for answer in answers for name in answer.ignored}
+    streams = {name for answer in answers for name in answer.streams or ()} - {STDOUT, STDERR}
+    names.update(name for name in streams if job.case.rules.of(name) is None)
+    return tuple(printable(stream_name(name)) for name in sorted(names)[:MAX_IGNORED_FILES])
 
 
 def _never_ran(job: Job, outcome: Outcome) -> Result:

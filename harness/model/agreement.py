@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from pydantic_core import to_json
 
-from harness.model.results import Result
+from harness.model.results import Result, Results
 from harness.support.errors import Exit
+from harness.support.text import clip
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,12 @@ class Agreement:
     left_out: list[str] = field(default_factory=list)
     status: Exit = Exit.CONFORMS
 
-    def to_json(self) -> bytes:
-        return to_json(self, indent=1) + b"\n"
+    def to_json(self, results: Results) -> bytes:
+        """The keys of the results follow its own, so that `conform report` reads the file."""
+        own = vars(self)
+        rest = {key: value for key, value in vars(results).items() if key not in own}
+        return to_json(own | rest, indent=1) + b"\n"
+
+
+def unsteady_sentence(port: str, changes: list[str]) -> str:
+    return clip(f"the output of {port} changes between two of its own runs, at {changes[0]}", 200)

@@ -31,6 +31,29 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
+class ColumnSummary:
+    """How one column, field or variable, or the lines of one text, compared as a whole."""
+
+    name: str
+    compared: int
+    different: int = 0
+    first: Difference | None = None
+    worst: Difference | None = None
+    """The largest relative error among the numbers that differ, or if none does, among all."""
+    worst_digits: float | None = None
+    relative: float = 0
+    absolute: float = 0
+    """With `relative`, the tolerance."""
+    digits: tuple[float | None, ...] = ()
+    """The column cut into equal stretches, and the least digits to which each agrees.
+
+    A stretch with no number to measure has null. It is empty if no number has an error.
+    """
+    failing: tuple[int, ...] = ()
+    """The stretches that hold a difference."""
+
+
+@dataclass(frozen=True, slots=True)
 class Pair:
     """One value of an answer beside the one expected, whether they agree or not.
 

@@ -11,13 +11,14 @@ from typing import Literal
 
 from pydantic_core import to_json
 
-from harness.model.differences import Difference
+from harness.model.differences import ColumnSummary, Difference
 from harness.model.outcome import Ending, Outcome
 from harness.support.errors import Exit
 from harness.support.text import count, listing, shown_value
 
 FORMAT = 1
 MAX_ROWS_KEPT = 100
+FROM_THE_SUITE, FROM_THE_MAJORITY = "the suite", "the majority"
 STALE = "passes now, so its known_failures entry is stale; remove it"
 
 
@@ -140,6 +141,12 @@ class Result:
     """Where it is not 0, and the program chose it."""
     is_reference: bool = False
     """The port gave the expected answer itself, so its pass shows only that it is steady."""
+    expected_from: str = ""
+    """Who gave the expected answer: a port, `reference.py`, `the suite` or `the majority`."""
+    columns: tuple[ColumnSummary, ...] = ()
+    """Those that differ or have an error, the worst of them if they are many."""
+    ignored_files: tuple[str, ...] = ()
+    """The first of the files that were written and, as the user asked, not compared."""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -152,6 +159,25 @@ class PortInfo:
     version: str = ""
     sources: str = ""
     """A fingerprint of the port's files."""
+    toolchain: str = ""
+    """The name of its image, or a fingerprint of its Dockerfile."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each source."""
+    is_private: bool = False
+    """Git ignores one of them. It is set only where the results need no suite."""
+
+
+@dataclass(frozen=True, slots=True)
+class CaseInfo:
+    problem: str
+    case: str
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file of the input."""
+    args: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    """The tolerances and leniencies in force, in words."""
+    is_private: bool = False
+    """Git ignores one of its files. It is set only where no suite can tell."""
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -164,7 +190,7 @@ class Shard:
 
 @dataclass(frozen=True, kw_only=True)
 class Results:
-    """What `conform run --json` writes."""
+    """What `--json` writes. That of `conform diff` has further keys."""
 
     format: Literal[1] = 1
     suite: str = ""
@@ -172,6 +198,10 @@ class Results:
     runtime: str = "docker"
     seed: int | None = None
     """Set by `conform fuzz`."""
+    is_diff: bool = False
+    """Set by `conform diff`, which holds programs to each other and not to stored values."""
+    is_loose: bool = False
+    """The programs were named as files or folders, and belong to no suite."""
     merged: bool = False
     """Set by `conform report`, for which every shard has to be there."""
     shards: tuple[Shard, ...] = ()
@@ -182,6 +212,7 @@ class Results:
     left_out: tuple[str, ...] = ()
     """Sentences on what the suite itself keeps from being checked."""
     ports: dict[str, PortInfo] = field(default_factory=dict)
+    cases: tuple[CaseInfo, ...] = ()
     results: tuple[Result, ...]
     forgiven: dict[str, int] = field(default_factory=dict)
     """The sum over the results."""
@@ -189,6 +220,11 @@ class Results:
     def __post_init__(self) -> None:
         compared = (result for result in self.results if not result.is_reference)
         object.__setattr__(self, "forgiven", summed(result.forgiven for result in compared))
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether its site is the report for a reviewer alone, which needs no suite."""
+        return self.is_diff or self.is_loose
 
     def to_json(self) -> bytes:
         return to_json(self, indent=1) + b"\n"
@@ -238,12 +274,14 @@ class Results:
 
     def objections(self) -> list[str]:
         """Why the run is not green, other than its failed cases."""
-        unproven = (
+        return [*self.unproven(), *self.gaps()]
+
+    def unproven(self) -> list[str]:
+        return [
             f"{port} {why}"
             for port, group in self.by_port().items()
             if not verdict(group).failed and (why := self._why_unproven(group))
-        )
-        return [*unproven, *self.gaps()]
+        ]
 
     def exit(self) -> Exit:
         if self.broken:

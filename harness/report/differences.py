@@ -1,19 +1,22 @@
 """What `conform diff` prints."""
 
-from harness.model.agreement import Agreement, Pattern, Split
-from harness.model.results import how_many_differ
+from harness.model.agreement import Agreement, Pattern, Split, unsteady_sentence
+from harness.model.results import Results, how_many_differ
+from harness.report.columns import summary_lines
 from harness.report.counts import extent, forgiven_sentence
-from harness.report.failures import side_by_side
+from harness.report.failures import distinct_failures, side_by_side
 from harness.report.tables import show_failures
 from harness.report.terminal import Terminal
-from harness.support.text import clip, count, digits_text, listing, shown_value
+from harness.support.text import count, digits_text, listing, shown_value
 
 SHOWN_PATTERNS = 8
 SHOWN_GROUPS = 6
+SHOWN_SUMMARIES = 3
 
 
-def show_agreement(terminal: Terminal, found: Agreement, seconds: float) -> None:
+def show_agreement(terminal: Terminal, found: Agreement, results: Results, seconds: float) -> None:
     _show_patterns(terminal, found)
+    _show_columns(terminal, results)
     _show_causes(terminal, found)
     show_failures(terminal, found.failures)
     if found.explanations or found.unsteady or found.failures:
@@ -40,6 +43,18 @@ def _show_patterns(terminal: Terminal, found: Agreement) -> None:
         terminal.line()
     if (more := len(patterns) - SHOWN_PATTERNS) > 0:
         terminal.line(f"They differ in {count(more, 'more way')}, which --json lists.\n")
+
+
+def _show_columns(terminal: Terminal, results: Results) -> None:
+    """A pattern shows one place, so where there are more, they are summed up."""
+    many = [each for each in results.results if each.different > 1 and summary_lines(each)]
+    for result, _, others in distinct_failures(many)[:SHOWN_SUMMARIES]:
+        case = f" on {result.problem}/{result.case}" if len(results.cases) > 1 else ""
+        ports = listing([result.port, *others], 3)
+        terminal.line((f"  {ports}{case}, against {result.expected_from}:", "bold"))
+        for line in summary_lines(result):
+            terminal.line(f"    {line}")
+        terminal.line()
 
 
 def _is_only_a_failure(split: Split, failed: set[str]) -> bool:
@@ -69,8 +84,7 @@ def _show_split(terminal: Terminal, split: Split) -> None:
 
 def _show_causes(terminal: Terminal, found: Agreement) -> None:
     for port, changes in found.unsteady.items():
-        sentence = f"the output of {port} changes between two of its own runs, at {changes[0]}"
-        terminal.sentence(f"→ {clip(sentence, 200)}", "cyan")
+        terminal.sentence(f"→ {unsteady_sentence(port, changes)}", "cyan")
     causes: dict[str, list[str]] = {}
     for port, sentences in found.explanations.items():
         ids = "".join(f" ({each})" for each in found.diagnosis.get(port, ()))

@@ -19,6 +19,7 @@ from harness.model import (
 )
 from harness.model.differences import NOTHING
 from harness.model.results import row_place, signature
+from harness.report.columns import difference_sentence, is_short, summary_lines
 from harness.support.text import (
     count,
     cut_around,
@@ -94,6 +95,8 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
         facts += [
             f"│ {line}" for line in tail(result.log, 1 if brief else SHOWN_LOG_LINES).split("\n")
         ]
+    if not brief and result.different > (SHOWN_ROWS if result.vectors else SHOWN_DIFFERENCES):
+        facts += summary_lines(result)
     lines = [Detail(fact) for fact in facts]
     lines += [Detail(f"→ {sentence}", "cause") for sentence in result.explanations]
     if brief:
@@ -141,6 +144,9 @@ def _rows(vectors: VectorResults, most: int) -> list[str]:
 def _differences(differences: Sequence[Difference], most: int) -> list[str]:
     lines = []
     for each in differences[:most]:
+        if is_short(each) and not each.before:
+            lines.append(difference_sentence(each))
+            continue
         sides = [NOTHING if side is None else side for side in (each.expected, each.actual)]
         shown = side_by_side(["expected", "actual"], sides, each.before)
         lines += [f"at {each.where}:", *(f"  {line}" for line in shown)]
@@ -239,7 +245,9 @@ def summary(results: Results) -> tuple[str, str]:
     if reused := sum(result.cached for result in counted):
         parts.append(f"{reused:,} cached")
     ran = len(ports) - skipped
-    if failing := results.failing_ports():
+    if results.is_diff and ran:
+        line = _verdict_of_diff(results)
+    elif failing := results.failing_ports():
         total = count(len({*failing} & references) + ran, "port")
         line = f"{len(failing)} of {total} {'does' if len(failing) == 1 else 'do'} not conform"
     elif ran and results.gaps():
@@ -249,8 +257,16 @@ def summary(results: Results) -> tuple[str, str]:
     else:
         line = "Only the reference ran" if references else "No port could run"
     if "host" in results.runtime:
-        line += " on the host, not sandboxed"
+        line += " (not sandboxed)" if results.is_diff else " on the host, not sandboxed"
     counts = ", ".join(parts)
     if skipped:
         counts += f"; {count(skipped, 'port')} not run"
     return line, counts if results.seed is None else f"{counts}; seed {results.seed}"
+
+
+def _verdict_of_diff(results: Results) -> str:
+    statuses = {port: verdict(group) for port, group in results.by_port().items()}
+    programs = count(sum(status is not Status.NOT_RUN for status in statuses.values()), "program")
+    if any(status.failed for status in statuses.values()):
+        return f"{programs} do not agree"
+    return f"Not all was compared; {programs} ran" if results.exit() else f"{programs} agree"

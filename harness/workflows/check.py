@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from harness.compare.evidence import thinned
@@ -16,7 +17,6 @@ from harness.model import (
     Job,
     Outcome,
     Pair,
-    PortInfo,
     Problem,
     Progress,
     Result,
@@ -24,9 +24,7 @@ from harness.model import (
     Stage,
     Status,
     Suite,
-    in_order,
 )
-from harness.model.fingerprints import fingerprint
 from harness.plan.jobs import Plan, skipped_lines
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
@@ -37,6 +35,7 @@ from harness.support.text import decode, printable
 from harness.workflows.answers import check_known_rows, completed, source_for
 from harness.workflows.explaining import explained, form_or_causes
 from harness.workflows.history import History
+from harness.workflows.provenance import Provenance
 
 
 @contextmanager
@@ -76,26 +75,18 @@ class Checker:
             self.runner.progress.activity(job.target.name, None)
             return findings
 
+        self._provenance.add_cases(verdicts, are_drawn=source is not None)
         return explained(verdicts, find, as_options=source is not None)
 
     def gather(self, plan: Plan, results: Iterable[Result]) -> Results:
-        ordered = in_order(results)
-        ports = [self.suite.ports[name] for name in dict.fromkeys(r.port for r in ordered)]
-        keys = {result.key for result in ordered}
+        results = list(results)
+        keys = {result.key for result in results}
         judged = (job for job in plan.jobs if job.key in keys)
-        versions = {port: printable(self.runner.version(port)) for port in ports}
-        return Results(
-            suite=fingerprint(self.suite),
-            runtime=self.runner.runtime.name,
-            shards=(plan.shard,) if plan.shard else (),
-            required=tuple(
-                p.name for p in ports if p.name in plan.named or not self.runner.may_skip(p)
-            ),
-            broken={printable(name): error.with_hint for name, error in plan.broken.items()},
-            left_out=(*plan.left_out, *skipped_lines(judged)),
-            ports={p.name: PortInfo(p.title, versions[p], p.fingerprint) for p in ports},
-            results=ordered,
-        )
+        return self._provenance.results(plan, results, (*plan.left_out, *skipped_lines(judged)))
+
+    @cached_property
+    def _provenance(self) -> Provenance:
+        return Provenance(self.suite, self.runner)
 
     def repeat_command(self, job: Job, data: Path, command: str = "run") -> str:
         port = [job.target.name] if command == "run" else []

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,25 +15,40 @@ from harness.judge.advice import unsteady_findings
 from harness.judge.hints import hints
 from harness.judge.splits import splits
 from harness.judge.verdict import Failure, Verdict, judge, whole_verdict
-from harness.model import Case, Finding, Job, Outcome, Pair, Problem, Result, Stage, Status, Target
-from harness.model.agreement import Agreement, Pattern
-from harness.model.results import least_digits, summed, why_unanswered
+from harness.model import (
+    Case,
+    Finding,
+    Job,
+    Outcome,
+    Pair,
+    Problem,
+    Result,
+    Results,
+    Stage,
+    Status,
+    Suite,
+    Target,
+)
+from harness.model.agreement import Agreement, Pattern, unsteady_sentence
+from harness.model.results import FROM_THE_MAJORITY, least_digits, summed, why_unanswered
 from harness.plan.jobs import Plan, skipped_lines
 from harness.runtime.runner import Runner
 from harness.sources.majority import Outcomes, expecting_the_majority
 from harness.sources.port import PortSource
-from harness.support.errors import Exit, UsageError
+from harness.support.errors import UsageError
 from harness.support.text import listing, printable
 from harness.workflows.answers import run_together, run_twice
 from harness.workflows.explaining import explained, form_or_causes
+from harness.workflows.provenance import Provenance
 
 _CLOCK = re.compile(r"\d:\d\d:\d\d|\b\d{10}\b")
 _SHOWN_CHANGES = 20
 
 
 class Differ:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, suite: Suite, runner: Runner) -> None:
         self._runner = runner
+        self._provenance = Provenance(suite, runner, is_diff=True)
         self._found = Agreement()
         self._absent: dict[Target, str] = {}
         """The ports that this machine cannot run, and why."""
@@ -41,14 +56,37 @@ class Differ:
         self._mask: str | None = None
         self._verdicts: dict[Job, Verdict] = {}
 
-    def compare(self, plan: Plan) -> Agreement:
+    def compare(self, plan: Plan) -> tuple[Agreement, Results]:
         jobs = self._jobs_to_compare(plan)
         self._runner.warm_up(jobs)
         self._verdicts = self._judge(jobs)
         results = explained(self._verdicts, self._findings, as_options=True)
         self._sum_up(list(results.values()))
-        self._conclude(plan, list(results.values()))
-        return self._found
+        self._provenance.add_cases(results)
+        not_run = [
+            Result(*job.key, Status.NOT_RUN, message=printable(self._absent[job.target]))
+            for job in jobs
+            if job.target in self._absent
+        ]
+        self._note_gaps(plan, list(results.values()))
+        whole = self._provenance.results(
+            plan, [*_with_sources(results), *not_run], self._found.left_out
+        )
+        self._found.status = whole.exit()
+        if not (self._found.gaps or any(result.status.failed for result in whole.results)):
+            self._found.gaps = whole.unproven()
+        return self._found, self._with_unsteady(whole)
+
+    def _with_unsteady(self, whole: Results) -> Results:
+        """Output that changes by itself is a cause of the differences."""
+        causes = tuple(
+            unsteady_sentence(port, changes) for port, changes in self._found.unsteady.items()
+        )
+        results = (
+            replace(each, explanations=causes + each.explanations) if each.status.failed else each
+            for each in whole.results
+        )
+        return replace(whole, results=tuple(results))
 
     def _jobs_to_compare(self, plan: Plan) -> list[Job]:
         takers: dict[Case, list[Job]] = {}
@@ -185,7 +223,7 @@ class Differ:
         if result.advice:
             found.advice[port] = list(result.advice)
 
-    def _conclude(self, plan: Plan, results: Sequence[Result]) -> None:
+    def _note_gaps(self, plan: Plan, results: Sequence[Result]) -> None:
         found = self._found
         found.left_out += skipped_lines(self._verdicts)
         found.gaps = [
@@ -198,15 +236,29 @@ class Differ:
                 found.gaps.append(f"{port.name} cannot run here: {why}")
         if not (results or found.gaps):
             found.gaps.append("nothing was left to compare")
-        has_failed = any(result.status.failed for result in results)
-        unanswered = [] if has_failed else _unanswered(results)
-        found.gaps += unanswered
-        if plan.broken:
-            found.status = Exit.WRONG_CALL
-        elif has_failed or unanswered:
-            found.status = Exit.DOES_NOT_CONFORM
-        elif found.gaps:
-            found.status = Exit.COULD_NOT_RUN
+        if not any(result.status.failed for result in results):
+            found.gaps += _unanswered(results)
+
+
+def _with_sources(results: Mapping[Job, Result]) -> list[Result]:
+    """Says who gave each expected answer: the reference, the one of two that passes, or most."""
+    by_case: dict[str, dict[Job, Result]] = {}
+    for job, result in results.items():
+        by_case.setdefault(job.title, {})[job] = result
+    found = []
+    for group in by_case.values():
+        givers = (
+            result.port
+            for job, result in group.items()
+            if result.status is Status.PASS
+            and (len(group) == 2 or result.port == job.problem.reference)
+        )
+        giver = next(givers, FROM_THE_MAJORITY)
+        found += [
+            replace(result, expected_from=giver, is_reference=result.port == giver)
+            for result in group.values()
+        ]
+    return found
 
 
 def _unexcused(job: Job) -> Job:

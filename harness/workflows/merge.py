@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from harness.model import FORMAT, PortInfo, Result, Results, Status, Suite, in_order
 from harness.model.fingerprints import fingerprint
+from harness.model.results import CaseInfo
 from harness.support.errors import UsageError
 from harness.support.files import display_path
 
@@ -21,6 +22,12 @@ def read_results(path: Path) -> Results:
     except (ValueError, RecursionError):
         fault = "is cut short or damaged" if content.lstrip()[:1] in b"{" else "is not JSON"
         raise UsageError(f"{display_path(path)} {fault}", again) from None
+    if isinstance(document, dict) and "patterns" in document and "format" not in document:
+        raise UsageError(
+            f"{display_path(path)} is from `conform diff` of release 0.2.0, which kept only the "
+            "differences, and not the cases, sources and rules that a report shows",
+            "Run that `conform diff --json FILE` again with this version.",
+        )
     if not isinstance(document, dict) or "format" not in document:
         raise UsageError(f"{display_path(path)} is not a results file: it names no format", again)
     if document["format"] != FORMAT:
@@ -43,7 +50,13 @@ def merge(paths: Sequence[Path]) -> Results:
     seeds = {part.seed for part in every if part.seed is not None}
     merged: dict[tuple[str, str, str], Result] = {}
     ports: dict[str, PortInfo] = {}
+    cases: dict[str, CaseInfo] = {}
     for path, part in parts.items():
+        if part.is_diff and len(parts) > 1:
+            raise UsageError(
+                f"{display_path(path)} is from `conform diff`, and cannot be merged",
+                "Its programs were held only to each other. Report it alone.",
+            )
         if part.suite != first.suite:
             raise UsageError(
                 f"{display_path(paths[0])} and {display_path(path)} are of different suites",
@@ -51,20 +64,27 @@ def merge(paths: Sequence[Path]) -> Results:
             )
         for name, info in part.ports.items():
             ports[name] = _merge_port(name, ports.get(name, info), info, path)
+        # With several seeds, one name stands for other data.
+        suffix = f"@{part.seed}" if part.seed is not None and len(seeds) > 1 else ""
+        for case in part.cases:
+            case = replace(case, case=case.case + suffix)
+            cases[repr(case)] = case  # one that was run under two sets of rules is kept twice
         for result in part.results:
-            if part.seed is not None and len(seeds) > 1:  # one name, but other data
-                result = replace(result, case=f"{result.case}@{part.seed}")
+            result = replace(result, case=result.case + suffix)
             merged[result.key] = _merge_result(merged.get(result.key, result), result, path)
     return Results(
         suite=first.suite,
         runtime=" and ".join(sorted({part.runtime for part in every})),
         seed=min(seeds) if len(seeds) == 1 else None,
+        is_diff=first.is_diff,
+        is_loose=first.is_loose,
         merged=True,
         shards=tuple(sorted({shard for part in every for shard in part.shards})),
         required=tuple(sorted({port for part in every for port in part.required})),
         broken={port: why for part in every for port, why in part.broken.items()},
         left_out=tuple(dict.fromkeys(line for part in every for line in part.left_out)),
         ports=ports,
+        cases=tuple(sorted(cases.values(), key=lambda case: (case.problem, case.case))),
         results=in_order(merged.values()),
     )
 

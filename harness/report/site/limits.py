@@ -8,6 +8,9 @@ MAX_PANELS = 200
 """The results on a port's page, and the cases on a problem's."""
 MAX_METRICS = 100
 MAX_DIFFERENCES = 20
+MAX_COLUMNS = 6
+MAX_OPEN_ROWS = 12
+"""A longer table of the review starts folded."""
 MAX_FAILURES = 40
 MAX_TABLE_CELLS = 20_000
 """For all the failing rows on a port's page."""

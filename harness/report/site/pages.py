@@ -9,11 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from harness.model import Audit, MetricResult, Result, Results, Status, Suite
-from harness.report import failures
+from harness.report import failures, review
+from harness.report.columns import place, with_errors
 from harness.report.counts import extent, forgiven_sentence
 from harness.report.site import addresses, limits
 from harness.report.site.agreement import agreement
 from harness.report.site.badges import port_badge, suite_badge
+from harness.report.site.curves import curve
 from harness.report.site.data import download_name, has_data, preview, stream_previews
 from harness.report.site.differences import marked_sides
 from harness.report.site.gauges import compact, gauge
@@ -22,7 +24,7 @@ from harness.report.site.matrix import cells, columns
 from harness.report.site.names import legible, slug
 from harness.report.site.pictures import draw, shaded
 from harness.report.site.ports import stored_case, summaries
-from harness.report.site.privacy import WITHHELD, Privacy
+from harness.report.site.privacy import WITHHELD, Privacy, public
 from harness.report.site.problems import ProblemPage
 from harness.report.site.programs import programs
 from harness.report.site.times import duration, rankings
@@ -42,6 +44,7 @@ def shown_metrics(metrics: Sequence[MetricResult]) -> list[MetricResult]:
 
 _STATIC = ("icon.svg", "site.css", "site.js")
 _FILTERS = (
+    *(failures.summary, failures.distinct_failures, curve, place, with_errors),
     *(failures.waiver_keys, cut_around, marked_sides, extent, forgiven_sentence),
     *(clip, compact, count, digits_text, duration, listing, size, slug, shlex.quote),
     *(gauge, mark_of, passed, representative, shown_metrics),
@@ -54,6 +57,35 @@ def render(suite: Suite, results: Results, audits: Iterable[Audit]) -> dict[str,
     """The content of each file, by its path in the site."""
     privacy = Privacy(suite)
     return dict(_Site(privacy, privacy.results(results), map(privacy.audit, audits)).contents())
+
+
+def render_review(results: Results) -> dict[str, bytes]:
+    """A site of one page, for results that need no suite."""
+    page = _templates(public(results)).get_template("review.html").render(top="", problem_pages={})
+    return {**dict(_static_files()), "index.html": page.encode()}
+
+
+def _static_files() -> Iterator[tuple[str, bytes]]:
+    for name in _STATIC:
+        yield name, (files(__package__) / "static" / name).read_bytes()
+
+
+def _templates(results: Results) -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        finalize=_visible,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    templates.filters.update({function.__name__: function for function in _FILTERS})
+    templates.globals.update(
+        at=addresses, run=results, limits=limits, withheld=WITHHELD, review=review
+    )
+    return templates
 
 
 class _Site:
@@ -71,33 +103,19 @@ class _Site:
         self.problem_pages = {
             audit.problem.name: ProblemPage(audit, failed, privacy) for audit in audits
         }
-        self.templates = Environment(
-            loader=PackageLoader(__package__),
-            autoescape=True,
-            finalize=_visible,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
-        )
-        self.templates.filters.update({function.__name__: function for function in _FILTERS})
+        self.templates = _templates(results)
         self.templates.globals.update(
-            at=addresses,
-            run=results,
             summaries=self.summaries,
             problem_pages=self.problem_pages,
             stored_case=partial(stored_case, suite),
             preview=preview,
             problems=suite.problems,
-            limits=limits,
-            withheld=WITHHELD,
         )
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
-        for name in _STATIC:
-            yield name, (files(__package__) / "static" / name).read_bytes()
+        yield from _static_files()
         yield self._front()
+        yield self._page("review.html", "review.html")
         yield self._page(
             "badge.svg", "badge.svg", badge=suite_badge([*self.summaries.values()], self.results)
         )

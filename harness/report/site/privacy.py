@@ -1,31 +1,38 @@
-"""Keeps what git ignores off the site, even where the suite names it outright."""
+"""Keeps what git ignores off the site, even where the suite names it outright, and local paths."""
 
-import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
 
-from harness.model import Audit, Case, Problem, Program, Result, Results, Suite, Target
-from harness.support.ignored import LeftOut
+from harness.model import Audit, Result, Results, Suite, Target
+from harness.model.private import Private
+from harness.model.results import CaseInfo
 
 WITHHELD = "The details are not published, because git ignores a file of this case."
+_FOLDERS = re.compile(r"(?<![\w.:/<)\]}*…-])/(?:[^\s/'\"`:;,()<>]+/)+")
 
 
 class Privacy:
     """Gives the suite, its results and its audits as the public may see them."""
 
     def __init__(self, suite: Suite) -> None:
-        self._whole, self.ignores = suite, LeftOut(suite.root).ignores
+        self._whole, self._private = suite, Private(suite.root)
+        self.ignores = self._private.ignores
         self.cases = {
-            name: {case.name for case in problem.cases.values() if self._is_private(problem, case)}
+            name: {
+                each.name for each in problem.cases.values() if self._private.case(problem, each)
+            }
             for name, problem in suite.problems.items()
         }
         """The names of the private cases, by problem."""
-        self._private_ports = {
-            name for name, port in suite.ports.items() if self._has_private_files(port)
-        }
         self.suite = replace(suite, ports={n: self._port(p) for n, p in suite.ports.items()})
 
     def results(self, results: Results) -> Results:
-        return replace(results, results=tuple(map(self._result, results.results)))
+        ports = [name for name, port in self._whole.ports.items() if self._private.port(port)]
+        cases = {(each.problem, each.case) for each in (*results.results, *results.cases)}
+        return public(results, ports, [case for case in cases if self._is_private(*case)])
 
     def audit(self, audit: Audit) -> Audit:
         """Pictures are drawn from a case's data, and a fault may quote it."""
@@ -33,28 +40,18 @@ class Privacy:
             return audit
         return replace(audit, pictures=(), faults=[WITHHELD.rstrip(".")] if audit.faults else [])
 
-    def _is_private(self, problem: Problem, case: Case) -> bool:
-        recorded = case.files.rglob("*") if case.files else ()
-        paths = (problem.file, *case.paths, *recorded)
-        return any(self.ignores(path) for path in paths if path.is_absolute())
-
-    def _has_private_files(self, port: Target) -> bool:
-        programs = port.programs.values()
-        files = [(each, file.path) for each in programs for file in each.files]
-        files += [(each, file.path) for each in programs for file in port.dependency_files]
-        return any(self._is_ignored(port, program, name) for program, name in files)
-
-    def _is_ignored(self, port: Target, program: Program, name: str) -> bool:
-        """A file's path starts at its program's folder, at its port's, or at the suite."""
-        paths = (top / name for top in (program.folder, port.file.parent, self._whole.root))
-        return any(os.path.lexists(path) and self.ignores(path) for path in paths)
+    def _is_private(self, problem: str, case: str) -> bool:
+        """A case that is not stored may have been drawn from a private one."""
+        if not (private := self.cases.get(problem)):
+            return False
+        return case in private or case not in self._whole.problems[problem].cases
 
     def _port(self, port: Target) -> Target:
         programs = {
             problem: replace(
                 program,
                 files=tuple(
-                    f for f in program.files if not self._is_ignored(port, program, f.path)
+                    f for f in program.files if not self._private.source(port, program, f.path)
                 ),
                 notes="" if self.ignores(program.folder / "notes.md") else program.notes,
             )
@@ -62,22 +59,91 @@ class Privacy:
         }
         return replace(port, programs=programs)
 
-    def _result(self, result: Result) -> Result:
-        if result.port in self._private_ports:  # a compiler or a shell quotes what it reads
-            result = replace(result, log="")
-        if not (private := self.cases.get(result.problem)):
-            return result
-        # A case that is not stored may have been drawn from a private one.
-        if result.case in self._whole.problems[result.problem].cases.keys() - private:
-            return result
-        vectors = result.vectors and replace(result.vectors, rows=(), simplest=None, worst=None)
+
+def public(
+    results: Results, ports: Iterable[str] = (), cases: Iterable[tuple[str, str]] = ()
+) -> Results:
+    """Withholds these ports and cases, and those that the results themselves call private."""
+    ports = {*ports, *(name for name, info in results.ports.items() if info.is_private)}
+    cases = {*cases, *((each.problem, each.case) for each in results.cases if each.is_private)}
+    # A compiler or a shell quotes what it reads, and a loose program has the data beside it.
+    unlogged = set(results.ports) if results.is_loose and cases else ports
+
+    def shown(result: Result) -> Result:
+        result = replace(result, log="") if result.port in unlogged else result
+        return _withheld(result) if (result.problem, result.case) in cases else result
+
+    shown_results = replace(
+        results,
+        results=tuple(map(shown, results.results)),
+        ports={
+            name: replace(info, files={}, is_private=True) if name in ports else info
+            for name, info in results.ports.items()
+        },
+        cases=tuple(
+            CaseInfo(each.problem, each.case, is_private=True)
+            if (each.problem, each.case) in cases
+            else each
+            for each in results.cases
+        ),
+    )
+    return _without_paths(shown_results)
+
+
+def _withheld(result: Result) -> Result:
+    return replace(
+        result,
+        message=WITHHELD,
+        vectors=result.vectors and replace(result.vectors, rows=(), simplest=None, worst=None),
+        metrics=(),
+        differences=(),
+        columns=(),
+        ignored_files=(),
+        explanations=(),
+        advice=(),
+        log="",
+    )
+
+
+def _without_paths(results: Results) -> Results:
+    """What a program answered is left as it is, and so is the log of one in a container."""
+    names = _short_names(results.ports) if results.is_loose else {}
+
+    def clean(text: str) -> str:
+        for name in sorted(names, key=len, reverse=True):
+            text = text.replace(name, names[name])
+        return _FOLDERS.sub("…/", text)
+
+    def cleaned(result: Result) -> Result:
         return replace(
             result,
-            message=WITHHELD,
-            vectors=vectors,
-            metrics=(),
-            differences=(),
-            explanations=(),
-            advice=(),
-            log="",
+            port=names.get(result.port, result.port),
+            expected_from=names.get(result.expected_from, result.expected_from),
+            message=clean(result.message),
+            explanations=tuple(map(clean, result.explanations)),
+            log=clean(result.log) if "host" in results.runtime else result.log,
         )
+
+    return replace(
+        results,
+        results=tuple(map(cleaned, results.results)),
+        required=tuple(names.get(name, name) for name in results.required),
+        broken={name: clean(why) for name, why in results.broken.items()},
+        left_out=tuple(map(clean, results.left_out)),
+        ports={
+            names.get(name, name): replace(info, name=clean(info.name), version=clean(info.version))
+            for name, info in results.ports.items()
+        },
+        cases=tuple(replace(each, args=tuple(map(clean, each.args))) for each in results.cases),
+    )
+
+
+def _short_names(ports: Mapping[str, object]) -> dict[str, str]:
+    """A loose program is named by its path. One outside the current folder keeps only the end."""
+    outside = [name for name in ports if name.startswith(("/", "../"))]
+    uses = Counter(name for name in ports if name not in outside)
+    names = {}
+    for name in outside:
+        uses[end := PurePosixPath(name).name] += 1
+        names[name] = end if uses[end] == 1 else f"{end} ({uses[end]})"
+    return names
