@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from heapq import nsmallest
 from itertools import pairwise
 from math import inf, isnan
@@ -13,7 +14,7 @@ from harness.compare.describing import differences
 from harness.compare.pairing import Pairing
 from harness.compare.values import Matches, as_decimal, least, split_line
 from harness.formats.text import with_escaped_bytes
-from harness.model import STDERR, STDOUT, Difference
+from harness.model import STDERR, STDOUT, Difference, Tolerance
 from harness.model.columns import LONG, Values
 from harness.model.differences import ColumnSummary
 from harness.model.fields import MAX_DIGITS
@@ -52,8 +53,7 @@ def _has_errors(matches: Matches) -> bool:
 
 def _summary(stream: str, pairing: Pairing, place: Place | None) -> ColumnSummary:
     def difference(index: int) -> Difference:
-        alone = replace(pairing, matches=replace(pairing.matches, wrong=[index]))
-        found = replace(differences(Comparison({stream: [alone]}))[0], before=())
+        found = _described(stream, pairing, index)
         return replace(found, where=f"{place(index)}, {found.where}") if place else found
 
     matches, tolerance = pairing.matches, pairing.field.tolerance
@@ -71,6 +71,14 @@ def _summary(stream: str, pairing: Pairing, place: Place | None) -> ColumnSummar
         digits=tuple(least_digits([_least(matches.digits[a:b])]) for a, b in stretches),
         failing=_failing(wrong, stretches),
     )
+
+
+def _described(stream: str, pairing: Pairing, index: int) -> Difference:
+    alone = replace(pairing, matches=replace(pairing.matches, wrong=[index]))
+    if is_forgiven := not len(pairing.matches.wrong):  # it is cut around what was forgiven
+        alone = replace(alone, field=replace(pairing.field, tolerance=Tolerance(Decimal(0))))
+    (found,) = differences(Comparison({stream: [alone]}))
+    return replace(found, before=(), allowed=None if is_forgiven else found.allowed)
 
 
 def _name(stream: str, pairing: Pairing) -> str:
@@ -108,7 +116,7 @@ def _worst(pairing: Pairing) -> int | None:
         fewest = least(digits)
         ties = [index for index, each in zip(among, digits, strict=True) if each == fewest]
     else:
-        series = matches.digits.gather(among) if len(matches.wrong) else matches.digits
+        series = matches.digits[matches.wrong] if len(matches.wrong) else matches.digits
         fewest = _least(series)
         at_fewest = () if fewest is None else (series == fewest).arg_true()[: LONG // 2]
         ties = [among[index] for index in at_fewest]

@@ -31,7 +31,8 @@ class Privacy:
 
     def results(self, results: Results) -> Results:
         ports = [name for name, port in self._whole.ports.items() if self._private.port(port)]
-        cases = {(each.problem, each.case) for each in (*results.results, *results.cases)}
+        cases = {(each.problem, each.case) for each in results.results}
+        cases |= {(each.problem, each.case) for each in results.cases}
         return public(results, ports, [case for case in cases if self._is_private(*case)])
 
     def audit(self, audit: Audit) -> Audit:
