@@ -17,9 +17,8 @@ from harness.model import (
     VectorResults,
     verdict,
 )
-from harness.model.differences import NOTHING
 from harness.model.results import row_place, signature
-from harness.report.columns import difference_sentence, is_short, summary_lines
+from harness.report.columns import difference_sentence, is_short, sides, summary_lines
 from harness.support.text import (
     count,
     cut_around,
@@ -144,11 +143,10 @@ def _rows(vectors: VectorResults, most: int) -> list[str]:
 def _differences(differences: Sequence[Difference], most: int) -> list[str]:
     lines = []
     for each in differences[:most]:
-        if is_short(each) and not each.before:
+        if is_short(each) and not each.before and None not in (each.expected, each.actual):
             lines.append(difference_sentence(each))
             continue
-        sides = [NOTHING if side is None else side for side in (each.expected, each.actual)]
-        shown = side_by_side(["expected", "actual"], sides, each.before)
+        shown = side_by_side(["expected", "actual"], sides(each), each.before)
         lines += [f"at {each.where}:", *(f"  {line}" for line in shown)]
     return lines
 

@@ -84,7 +84,8 @@ def _folded(title: str, body: str) -> str:
 def _table(table: review.Table) -> str:
     rows = [_row(*map(_inline, table.headings)), _row(*["---"] * len(table.headings))]
     rows += [_row(*map(_lines, row)) for row in table.rows]
-    return "\n" + "\n".join(rows) + "\n" + (f"\n{_inline(table.note)}\n" if table.note else "")
+    parts = ["\n".join(rows) if table.rows else "", _inline(table.note)]
+    return "".join(f"\n{part}\n" for part in parts if part)
 
 
 def _lines(cell: Iterable[str]) -> str:

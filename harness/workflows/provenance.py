@@ -8,7 +8,6 @@ from pathlib import Path
 
 from harness.model import (
     Case,
-    Field,
     Job,
     PortInfo,
     Problem,
@@ -146,13 +145,15 @@ def _rules(problem: Problem, case: Case) -> list[str]:
 
 
 def _declared_rules(problem: Problem, case: Case) -> list[str]:
-    fields: Sequence[Field] = [column.field for column in case.metrics]
-    if not fields:
-        others = [] if problem.inputs else [problem.output("any other metric")]
-        fields = [*problem.outputs.values(), *others]
+    if case.fails:
+        return []
+    values = {column.field: column.values for column in case.metrics}
+    others = [] if problem.inputs else [problem.output("any other metric")]
     names: dict[str, list[str]] = {}
-    for field in map(case.rules.options.applied_to, fields):
-        is_exact = not field.is_numeric or field.type == "integer"
+    for own in values or [*problem.outputs.values(), *others]:
+        field = case.rules.options.applied_to(own)
+        is_count = own in values and all(map(field.is_exact, values[own]))
+        is_exact = not field.is_numeric or field.type == "integer" or is_count
         words = "exact" if is_exact else _tolerance(field.tolerance, field.modulo)
         names.setdefault(words, []).append(field.name)
     sentences = [f"{listing(some)}: {words}" for words, some in names.items()]

@@ -12,7 +12,7 @@ from harness.model import Difference, Result, Results, Status
 from harness.report.markdown import markdown
 from harness.workflows.merge import read_results
 from tests.report.site.support import words
-from tests.support import ROOT, add_port, conform, git, run_on_host, start, write
+from tests.support import ROOT, add_port, conform, git, run_on_host, start, write, x_suite
 from tests.trust.support import HOST, diff, does, fuzz, pair
 
 OLD = 'BEGIN { for (i = 1; i <= 9; i++) print "t", i ".50"; print 1 > "run.log" }'
@@ -184,6 +184,12 @@ def test_metrics_carry_no_summaries_and_say_where_they_come_from(toy):
     assert {(str(each["columns"]), each["expected_from"]) for each in results} == {
         ("[]", "the suite")
     }
+
+
+def test_a_count_is_not_said_to_have_a_tolerance(tmp_path):
+    root = x_suite(tmp_path, "{n: 3, x: 1.5}", only="n 3\nx 1.5")
+    (case,) = run_on_host(root).document["cases"]
+    assert case["rules"][:2] == ["n: exact", "x: within 1e-4 relative"]
 
 
 def test_markdown_of_very_many_failures_fits_a_step_summary_and_keeps_the_rules(toy):

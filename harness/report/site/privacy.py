@@ -72,6 +72,8 @@ def public(
 
     def shown(result: Result) -> Result:
         result = replace(result, log="") if result.port in unlogged else result
+        if results.is_diff and cases:  # a cause may quote what a program did on another case
+            result = replace(result, explanations=())
         return _withheld(result) if (result.problem, result.case) in cases else result
 
     shown_results = replace(
