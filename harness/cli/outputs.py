@@ -17,7 +17,7 @@ from harness.suite.loader import load_suite
 from harness.suite.tree import REPORTS
 from harness.suite.usage import Usage
 from harness.support.errors import ConformError, UsageError
-from harness.support.files import display_path, is_stream, write_whole
+from harness.support.files import display_path, is_stream, refuse_read_only, write_whole
 from harness.workflows.merge import read_results
 
 _SUFFIXES = {"--json": ".json", "--junit": ".xml", "--markdown": ".md"}
@@ -75,6 +75,7 @@ def _claim(files: Mapping[str, Path], inputs: Iterable[Path], suite: Path | None
         if what := _why_protected(flag, path, inputs, suite):
             hint = f"The word after {flag} is the file to write. Name a new one."
             raise UsageError(f"{flag} would overwrite {display_path(path)}, which is {what}", hint)
+        refuse_read_only(path)
     for flag, path in existing.items():
         if _is_ours(flag, path):
             path.resolve().unlink(missing_ok=True)

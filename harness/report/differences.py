@@ -15,7 +15,7 @@ SHOWN_SUMMARIES = 3
 
 
 def show_agreement(terminal: Terminal, found: Agreement, results: Results, seconds: float) -> None:
-    _show_patterns(terminal, found)
+    _show_patterns(terminal, found, has_several_cases=len(results.cases) > 1)
     _show_columns(terminal, results)
     _show_causes(terminal, found)
     show_failures(terminal, found.failures)
@@ -32,14 +32,14 @@ def show_agreement(terminal: Terminal, found: Agreement, results: Results, secon
     terminal.line((_summary(found), style), (f" ({seconds:.1f} s)", "dim"))
 
 
-def _show_patterns(terminal: Terminal, found: Agreement) -> None:
+def _show_patterns(terminal: Terminal, found: Agreement, has_several_cases: bool) -> None:
     """Shows the first, and then the commonest. A program that failed is shown with its log."""
     failed = {result.port for result in found.failures}
     patterns = [each for each in found.patterns if not _is_only_a_failure(each.first, failed)]
     commonest = sorted(patterns[1:], key=lambda pattern: -pattern.count)
     for pattern in patterns[:1] + commonest[: SHOWN_PATTERNS - 1]:
         terminal.line(("✗ ", "bold red"), (_headline(pattern, found), "bold"))
-        _show_split(terminal, pattern.first)
+        _show_split(terminal, pattern.first, has_several_cases)
         terminal.line()
     if (more := len(patterns) - SHOWN_PATTERNS) > 0:
         terminal.line(f"They differ in {count(more, 'more way')}, which --json lists.\n")
@@ -73,9 +73,9 @@ def _headline(pattern: Pattern, found: Agreement) -> str:
     return f"on {share}, {listing(odd, 6)} {verb} from {rest}{apart}"
 
 
-def _show_split(terminal: Terminal, split: Split) -> None:
+def _show_split(terminal: Terminal, split: Split, names_its_case: bool) -> None:
     inputs = ", ".join(shown_value(cell, 40) for cell in split.inputs.values())
-    case = "" if split.case.startswith("diff/") or inputs else f" of {split.case}"
+    case = f" of {split.case.removeprefix('diff/')}" if names_its_case and not inputs else ""
     terminal.line(f"  first at {split.where}{f' ({inputs})' if inputs else ''}{case}:")
     names = [listing(group, 3) for group in split.groups[:SHOWN_GROUPS]]
     for line in side_by_side(names, split.answers, split.before):

@@ -12,6 +12,7 @@ from harness.model.fingerprints import fingerprint
 from harness.model.results import CaseInfo
 from harness.support.errors import UsageError
 from harness.support.files import display_path
+from harness.workflows.migration import is_released_diff, migrated_diff
 
 
 def read_results(path: Path) -> Results:
@@ -22,18 +23,15 @@ def read_results(path: Path) -> Results:
     except (ValueError, RecursionError):
         fault = "is cut short or damaged" if content.lstrip()[:1] in b"{" else "is not JSON"
         raise UsageError(f"{display_path(path)} {fault}", again) from None
-    if isinstance(document, dict) and "patterns" in document and "format" not in document:
-        raise UsageError(
-            f"{display_path(path)} is from `conform diff` of release 0.2.0, which kept only the "
-            "differences, and not the cases, sources and rules that a report shows",
-            "Run that `conform diff --json FILE` again with this version.",
-        )
-    if not isinstance(document, dict) or "format" not in document:
-        raise UsageError(f"{display_path(path)} is not a results file: it names no format", again)
-    if document["format"] != FORMAT:
-        message = f"{display_path(path)} has the unknown format {document['format']!r}"
-        raise UsageError(message, f"This version reads format {FORMAT}; upgrade conform.")
     try:
+        if is_released_diff(document):
+            return migrated_diff(document)
+        if not isinstance(document, dict) or "format" not in document:
+            message = f"{display_path(path)} is not a results file: it names no format"
+            raise UsageError(message, again)
+        if document["format"] != FORMAT:
+            message = f"{display_path(path)} has the unknown format {document['format']!r}"
+            raise UsageError(message, f"This version reads format {FORMAT}; upgrade conform.")
         return TypeAdapter(Results).validate_python(document)
     except ValidationError as error:
         first = error.errors()[0]

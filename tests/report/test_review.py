@@ -94,10 +94,30 @@ def test_results_of_diff_never_pass_for_those_of_a_run(toy):
     assert conform("gate", toy / "results.json", *plan, "--suite", toy).status == 2
 
 
-def test_the_json_of_an_earlier_diff_is_told_why_it_does_not_open():
-    done = conform("report", ROOT / "tests/released/0.2.0/diff.json")
-    assert done.status == 2
-    assert "`conform diff` of release 0.2.0" in done.err
+def test_the_json_of_an_earlier_diff_opens_whole_with_its_verdict(tmp_path):
+    released = ROOT / "tests/released/0.2.0/diff.json"
+    done = conform("report", released, "--markdown", tmp_path / "r.md", "--html", tmp_path / "site")
+    assert done.status == 1
+    for text in (
+        done.out,
+        (tmp_path / "r.md").read_text(),
+        (tmp_path / "site/index.html").read_text(),
+    ):
+        assert "squares.csv:3" in text
+        assert "root 1.41421356237" in text
+
+
+@pytest.mark.parametrize(
+    ("gaps", "status"),
+    [([], 0), (["nothing was left"], 1), (["c is broken"], 2), (["c cannot run here"], 3)],
+)
+def test_its_other_verdicts_hold_too(tmp_path, gaps, status):
+    document = json.loads((ROOT / "tests/released/0.2.0/diff.json").read_text())
+    document |= {"different": 0, "differences": [], "patterns": [], "gaps": gaps, "status": status}
+    (tmp_path / "diff.json").write_text(json.dumps(document))
+    done = conform("report", tmp_path / "diff.json")
+    assert done.status == status
+    assert all(gap in done.out for gap in gaps)
 
 
 @pytest.mark.parametrize("command", ["run", "diff", "fuzz --count 2", "report results.json"])

@@ -212,3 +212,13 @@ def test_fuzz_keeps_nothing_if_the_suite_is_read_only(tmp_path):
     assert "conform.yaml is read-only" in fuzz(root, "--count", 9, "--keep").err
     assert contents(root).items() >= before.items()
     assert list(root.rglob("fuzz-*")) == []
+
+
+def test_a_read_only_report_is_not_replaced(toy):
+    path = toy / "kept.json"
+    call = "run", "--suite", toy, "--runtime", "host", "--json", path
+    assert conform(*call).status == 0
+    before = path.read_bytes()
+    path.chmod(0o444)
+    assert conform(*call).status == 2
+    assert path.read_bytes() == before
