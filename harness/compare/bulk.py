@@ -4,7 +4,7 @@ A property test holds the two equal. Importing this is slow.
 """
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from functools import cache, partial
 from typing import cast
 
@@ -18,23 +18,27 @@ from harness.compare.values import (
     match_numbers,
 )
 from harness.model import Field
-from harness.model.columns import LONG
+from harness.model.columns import LONG, as_series, as_texts
 from harness.model.fields import ABOUT_ZERO, MAX_DIGITS, SHORT, WHOLE
 from harness.support.frames import pl
 
 _NUMBER = NUMBER.replace(r"\b", r"(?-u:\b)").replace(r"\B", r"(?-u:\B)")  # as re.ASCII
 _LINES_AT_ONCE = 50_000
+_NUMBERS_AT_ONCE = 250_000
 _LENIENCIES = ("spacing", "spelling", "tolerance", "noise")
 _DOUBLES = pl.col("e"), pl.col("a")
 
 
 def match_series(field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series) -> Matches:
     if field.type == "words":
-        starts = range(0, len(expected), _LINES_AT_ONCE)
-        parts = (slice(start, start + _LINES_AT_ONCE) for start in starts or [0])
+        parts = _parts(len(expected), _LINES_AT_ONCE)
         found = pl.concat(_match_lines(field, allow, expected[at], actual[at]) for at in parts)
+    elif expected.dtype.is_numeric() and actual.dtype.is_numeric():
+        parts = _parts(len(expected), _NUMBERS_AT_ONCE)
+        found = pl.concat(_match_binary(field, allow, expected[at], actual[at]) for at in parts)
     elif field.is_numeric:
-        found = _match_numbers(field, allow, expected, actual)
+        texts = (as_series(as_texts(side)) for side in (expected, actual))
+        found = _match_numbers(field, allow, *texts)
     else:
         agrees = (expected == actual).fill_null(False)
         found = pl.DataFrame({"agrees": agrees}).with_columns(digits=pl.lit(None, pl.Float64))
@@ -51,6 +55,57 @@ def match_series(field: Field, allow: Set[str], expected: pl.Series, actual: pl.
     )
 
 
+def _parts(length: int, at_once: int) -> list[slice]:
+    return [slice(start, start + at_once) for start in range(0, length, at_once) or [0]]
+
+
+def _match_binary(
+    field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
+) -> pl.DataFrame:
+    """Returns what `_match_numbers` would for the texts of binary numbers, without making them."""
+    e, a = _DOUBLES
+    pairs = pl.DataFrame({"e": expected.cast(pl.Float64), "a": actual.cast(pl.Float64)})
+    are_whole = [side.dtype.is_integer() for side in (expected, actual)]
+    if all(are_whole):
+        alike = expected.cast(pl.Int128) == actual.cast(pl.Int128)
+    else:
+        alike = pairs["e"] == pairs["a"]
+    # A double may have rounded an integer, and then says nothing about whether it is equal.
+    is_rounded = (e.abs() >= 2.0**53) if any(are_whole) and not all(are_whole) else pl.lit(False)
+    pairs = pairs.with_columns(alike=pl.lit(alike) & ~is_rounded)
+    needs = dict.fromkeys(_LENIENCIES[1:], pl.lit(False))
+    if pairs["alike"].all(ignore_nulls=False):
+        return pairs.select(e, a, agrees="alike", digits=float(MAX_DIGITS), **needs)
+
+    def written_as(pattern: str) -> list[pl.Expr]:
+        if pattern == WHOLE:
+            return list(map(pl.lit, are_whole))
+        return [_is_short(side) | whole for side, whole in zip(_DOUBLES, are_whole, strict=True)]
+
+    pairs = pairs.with_columns(gap=_gap(field), allowed=_allowed(field, written_as))
+    is_exact = (pl.col("allowed") == 0) & (not field.modulo)
+    agrees = (
+        pl.when(pl.col("alike").is_null()).then(False)
+        .when("alike").then(True)
+        .when(is_rounded & (e == a)).then(None)
+        .when(~(e.is_finite() & a.is_finite()) | is_exact).then(False)
+        .otherwise(_clear_verdict(field))
+    )  # fmt: skip
+    needs["noise" if is_strict(field) else "tolerance"] = ~pl.col("alike")
+    found = pairs.select(e, a, agrees=agrees, digits=_digits(field), **needs)
+    return _with_close_calls(found, field, allow, expected, actual)
+
+
+def _is_short(doubles: pl.Expr) -> pl.Expr:
+    """Whether `str` writes each with at most four decimals and no exponent."""
+    size = doubles.abs()
+    ten_thousandths = size.floor() * 1e4 + ((size - size.floor()) * 1e4).round()
+    # polars would multiply by the inverse of a constant, which is not exact.
+    divisor = size.clip(1e4, 1e4)
+    is_coarse = size >= 2.0**39  # from here on, doubles are more than 0.0001 apart
+    return (size < 1e16) & (is_coarse | (ten_thousandths / divisor == size))
+
+
 def _match_numbers(
     field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
 ) -> pl.DataFrame:
@@ -59,32 +114,44 @@ def _match_numbers(
     pairs = pl.DataFrame({"expected": expected, "actual": actual, "alike": expected == actual})
     pairs = _with_doubles(pairs)
     # An expression is computed again wherever it is used, so those that are shared become columns.
-    pairs = pairs.with_columns(gap=_gap(field), allowed=_allowed(field))
-    gap, allowed, alike = pl.col("gap"), pl.col("allowed"), pl.col("alike")
+    pairs = pairs.with_columns(gap=_gap(field), allowed=_allowed(field, _written_as))
+    alike = pl.col("alike")
     is_equal = _equal_in_value(pairs)
-    doubt = 1e-15 * (a.abs() + e.abs() + allowed + float(field.modulo or 0)) + 1e-300
     is_respelt = field.type == "words"
     agrees = (
         pl.when(alike.is_null()).then(False)
         .when(alike).then(True)
         .when(is_equal).then(not is_respelt or "spelling" in allow or not is_strict(field))
-        .when(~(gap.is_finite() & allowed.is_finite()).fill_null(False)).then(None)
-        .when(gap + doubt < allowed).then(True)
-        .when(gap - doubt > allowed).then(False)
-    )  # fmt: skip
-    is_about_zero = e.abs() <= ABOUT_ZERO * float(field.tolerance.absolute)
-    digits = (
-        pl.when(alike | (gap == 0)).then(float(MAX_DIGITS))
-        .when(is_about_zero & (gap <= allowed)).then(None)
-        .otherwise((-(gap / e.abs()).log10()).fill_nan(0).clip(0, MAX_DIGITS))
+        .otherwise(_clear_verdict(field))
     )  # fmt: skip
     needs = dict.fromkeys(_LENIENCIES[1:], pl.lit(False))
     needs["noise" if is_strict(field) else "tolerance"] = ~alike & ~is_equal
     if is_respelt:
         name = "spelling" if "spelling" in allow else "tolerance"
         needs[name] = needs[name] | is_equal
-    found = pairs.select(e, a, agrees=agrees, digits=digits, **needs)
+    found = pairs.select(e, a, agrees=agrees, digits=_digits(field), **needs)
     return _with_close_calls(found, field, allow, expected, actual)
+
+
+def _clear_verdict(field: Field) -> pl.Expr:
+    """Whether the gap is allowed. It is null for a close call."""
+    (e, a), gap, allowed = _DOUBLES, pl.col("gap"), pl.col("allowed")
+    doubt = 1e-15 * (a.abs() + e.abs() + allowed + float(field.modulo or 0)) + 1e-300
+    return (
+        pl.when(~(gap.is_finite() & allowed.is_finite()).fill_null(False)).then(None)
+        .when(gap + doubt < allowed).then(True)
+        .when(gap - doubt > allowed).then(False)
+    )  # fmt: skip
+
+
+def _digits(field: Field) -> pl.Expr:
+    size, gap = pl.col("e").abs(), pl.col("gap")
+    is_about_zero = size <= ABOUT_ZERO * float(field.tolerance.absolute)
+    return (
+        pl.when(pl.col("alike") | (gap == 0)).then(float(MAX_DIGITS))
+        .when(is_about_zero & (gap <= pl.col("allowed"))).then(None)
+        .otherwise((-(gap / size).log10()).fill_nan(0).clip(0, MAX_DIGITS))
+    )  # fmt: skip
 
 
 def _with_doubles(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -110,12 +177,12 @@ def _gap(field: Field) -> pl.Expr:
     return pl.min_horizontal(gap % modulo, modulo - gap % modulo) if modulo else gap
 
 
-def _allowed(field: Field) -> pl.Expr:
-    """Returns `Field.allowed` in doubles."""
+def _written_as(pattern: str) -> list[pl.Expr]:
+    return [pl.col(side).str.contains(pattern) for side in ("expected", "actual")]
 
-    def written_as(pattern: str) -> list[pl.Expr]:
-        return [pl.col(side).str.contains(pattern) for side in ("expected", "actual")]
 
+def _allowed(field: Field, written_as: Callable[[str], list[pl.Expr]]) -> pl.Expr:
+    """Returns `Field.allowed` in doubles. `written_as` tests each side for SHORT or WHOLE."""
     tolerance = field.tolerance
     relative = float(tolerance.relative) * pl.col("e").abs()
     if tolerance.is_noise:
@@ -156,7 +223,7 @@ def _with_close_calls(
     if not len(close := found["agrees"].is_null().arg_true()):
         return found
     settle = cache(partial(match_numbers, field, allow))
-    matches = list(map(settle, expected.gather(close), actual.gather(close)))
+    matches = list(map(settle, as_texts(expected.gather(close)), as_texts(actual.gather(close))))
     settled: dict[str, list[bool] | list[float | None]] = {
         "agrees": [each.agrees for each in matches],
         "digits": [each.digits for each in matches],

@@ -9,7 +9,8 @@ from harness.compare.comparison import DECLARED, Comparison, stream_name
 from harness.compare.describing import place_of
 from harness.compare.pairing import Pairing
 from harness.compare.values import as_decimal, match_numbers, split_line, without_spacing
-from harness.model import STDOUT, Field, Input, Pair
+from harness.model import STDOUT, Column, Field, Input, Pair
+from harness.model.columns import as_texts
 from harness.model.fields import NOISE
 
 MAX_WRONG = 1000
@@ -48,8 +49,9 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
                 indices = _sample([pairing]) if shared is None else shared
                 if pairing.field.type == "words":
                     indices = _fewer_if_long(pairing, indices)
+                columns = _whole_columns(pairing)
                 for index in takewhile(len(pairing).__gt__, indices):
-                    pairs += _pairs(stream, pairing, index, origin)
+                    pairs += _pairs(stream, pairing, index, origin, columns)
     return pairs
 
 
@@ -66,13 +68,25 @@ def thinned(pairs: Sequence[Pair]) -> list[Pair]:
 
 def every_pair(comparison: Comparison, origin: Origin) -> list[Pair]:
     """Returns all the pairs. It is for small answers."""
-    return [
-        pair
-        for stream, pairings in comparison.pairings.items()
-        for pairing in pairings
-        for index in range(len(pairing))
-        for pair in _pairs(stream, pairing, index, origin)
-    ]
+    pairs: list[Pair] = []
+    for stream, pairings in comparison.pairings.items():
+        for pairing in pairings:
+            columns = _whole_columns(pairing)
+            for index in range(len(pairing)):
+                pairs += _pairs(stream, pairing, index, origin, columns)
+    return pairs
+
+
+def _whole_columns(pairing: Pairing) -> tuple[Column, Column] | None:
+    """Returns both columns as text, if they differ and are not too long to keep."""
+    if not len(pairing.matches.wrong) or len(pairing) > MAX_WHOLE_COLUMN:
+        return None
+    left, right = pairing.expected.column, pairing.actual.column
+    if not left.element_type:
+        return left, right
+    return replace(left, values=as_texts(left.values)), replace(
+        right, values=as_texts(right.values)
+    )
 
 
 def _sample(pairings: Sequence[Pairing]) -> list[int]:
@@ -94,15 +108,16 @@ def _fewer_if_long(pairing: Pairing, indices: list[int]) -> list[int]:
     return sorted({*indices[:: characters // MAX_CHARACTERS + 1], *pairing.matches.wrong[:1]})
 
 
-def _pairs(stream: str, pairing: Pairing, index: int, origin: Origin) -> Iterator[Pair]:
+def _pairs(
+    stream: str, pairing: Pairing, index: int, origin: Origin, columns: tuple[Column, Column] | None
+) -> Iterator[Pair]:
     """Yields one pair; or for two lines of the same words, one for each of their numbers."""
     field, allow = pairing.field, pairing.allow
     expected, actual = pairing.expected.text(index), pairing.actual.text(index)
     given, cells = origin(index)
     prefix = "" if stream in (STDOUT, DECLARED) else f"{stream_name(stream)}: "
     where, whole = place_of(stream, pairing, index), (expected, actual)
-    is_kept = len(pairing.matches.wrong) and len(pairing) <= MAX_WHOLE_COLUMN and not cells
-    columns = (pairing.expected.column, pairing.actual.column) if is_kept else None
+    columns = None if cells else columns
 
     def pair(
         name: str, wanted: str | None, found: str | None, agrees: bool, position: int = 0

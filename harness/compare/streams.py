@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from harness.compare.pairing import Pairing, pair_columns
 from harness.compare.tables import Table, pair_tables
+from harness.compare.values import is_strict
 from harness.formats import FORMATS, default_format
 from harness.model import Column, Difference, Leniency, Rule, UnreadableError
 from harness.model.columns import are_equal
+from harness.support.errors import MissingLibraryError
 from harness.support.text import count, cut_around, decode, listing
 
 _SHOWN_UNREADABLE = 60
@@ -32,7 +34,12 @@ def compare_stream(
     stream: str, expected: bytes, actual: bytes, rule: Rule, options: Leniency, align: bool
 ) -> StreamComparison:
     name = rule.format or default_format(stream, (expected, actual))
-    wanted = _read(name, expected, rule)
+    try:
+        wanted = _read(name, expected, rule)
+    except MissingLibraryError:
+        if actual != expected:
+            raise
+        return StreamComparison("file", equal=1)
     given = wanted if actual == expected else _read(name, actual, rule)
     if isinstance(wanted, str) or isinstance(given, str):
         if actual == expected:
@@ -58,10 +65,22 @@ def compare_stream(
         if len(found.pairings) >= _EQUAL_COLUMNS_KEPT and not rule.masks and _are_same(left, right):
             found.equal += len(left.values)
         else:
-            found.pairings.append(
-                pair_columns(options.applied_to(left.field), rule, left, right, align)
-            )
+            pairing = pair_columns(options.applied_to(left.field), rule, left, right, align)
+            found.pairings.append(_with_element_types(found, pairing))
     return found
+
+
+def _with_element_types(found: StreamComparison, pairing: Pairing) -> Pairing:
+    """Where only the type of the numbers differs, that is reported or forgiven as a spelling."""
+    left, right = pairing.expected.column, pairing.actual.column
+    if left.element_type == right.element_type or len(pairing.matches.wrong):
+        return pairing
+    if "spelling" not in pairing.allow and is_strict(pairing.field):
+        where = f"the type of {left.name}"
+        found.unpaired.append(Difference(where, left.element_type, right.element_type))
+        return pairing
+    leniency = "spelling" if "spelling" in pairing.allow else "tolerance"
+    return replace(pairing, left_out={**pairing.left_out, leniency: 1})
 
 
 def _read(format_name: str, content: bytes, rule: Rule) -> Sequence[Column] | str:
@@ -104,6 +123,8 @@ def _extent(column: Column | None) -> str | None:
 
 
 def _are_same(one: Column, other: Column) -> bool:
+    if one.element_type != other.element_type:
+        return False
     has_same_keys = one.keys is None or (other.keys is not None and are_equal(one.keys, other.keys))
     return one is other or (has_same_keys and are_equal(one.values, other.values))
 

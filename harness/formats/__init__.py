@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from harness.formats import binary, json, table, text
+from harness.formats import arrays, binary, json, table, text
 from harness.model import Column, Rule
 
 
@@ -28,6 +28,7 @@ FORMATS = {
     "bytes": Format(binary.read, "block", has_fields=False),
     "json": Format(json.read, "value", (".json", ".jsonl")),
     "table": Format(table.read, "cell", (".csv", ".tsv")),
+    "arrays": Format(arrays.read, "value", arrays.SUFFIXES),
 }
 
 

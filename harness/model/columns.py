@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from polars import Series
 
 Values: TypeAlias = "list[Any] | Series"
-"""Text, with None where there is no value."""
+"""Text, with None where there is no value.
+
+A series may hold binary numbers instead. Each then stands for the text that `str` gives it.
+"""
 LONG = 2000
 ABSENT = -1
 """The index of a value that is not there."""
@@ -35,6 +38,8 @@ class Column:
     """Such as `3 × 4`. Two columns of different shapes differ as a whole."""
     row_name: str = ""
     """If its values are the cells of a table, what one row of that is called."""
+    element_type: str = ""
+    """If its numbers are binary, their type, such as `float32`. This is their spelling."""
 
     @property
     def name(self) -> str:
@@ -65,6 +70,13 @@ def as_series(values: Values) -> "Series":
     from harness.support.frames import pl
 
     return pl.Series(values=values, dtype=pl.String) if isinstance(values, list) else values
+
+
+def as_texts(values: Values) -> Values:
+    """Writes out binary numbers. It is slow for very many."""
+    if isinstance(values, list) or not values.dtype.is_numeric():
+        return values
+    return as_series([None if each is None else str(each) for each in values])
 
 
 class Collector:

@@ -31,6 +31,10 @@ class UsageError(ConformError):
     """The command line asks for something that cannot be done."""
 
 
+class MissingLibraryError(ConformError):
+    """A format needs a library that is not installed."""
+
+
 class SuiteError(ConformError):
     """A file of the suite is wrong."""
 

@@ -11,6 +11,7 @@ from harness.compare.values import match_lists
 from harness.model import Field, Tolerance
 from harness.model.columns import as_series
 from harness.model.fields import NOISE
+from harness.support.frames import pl
 
 TOLERANCES = [
     NOISE,
@@ -80,3 +81,50 @@ def test_the_order_of_lines(allow):
     texts = [text for _ in range(3000) if len(text := lines(rng)[0]) < 1000]
     plain, long = (sorted_order(field, allow, each) for each in (texts, as_series(texts)))
     assert [texts[at] for at in long] == [texts[at] for at in plain]
+
+
+ODD_BINARY = [0, -0.0, 1, 361, 1.0001, 0.01, 2**53, 2**53 + 1, 2**63 - 1, 1e16, 5e-324, 1.7e308]
+ODD_BINARY += [-1.7e308, float("nan"), float("inf"), float("-inf")]
+
+
+def binary_numbers(rng):
+    if rng.random() < 0.3:
+        return rng.choice(ODD_BINARY), rng.choice(ODD_BINARY)
+    value = round(rng.uniform(-1, 1) * 10 ** rng.randint(-12, 18), rng.randint(0, 8))
+    other = value * (1 + rng.choice([0, 2e-16, 1e-13, 1e-12, -1e-9, 1e-4, 0.5]))
+    return value, rng.choice([other, round(other, 4), value + 1, round(value + 1e-4, 4)])
+
+
+def stored_as(dtype, values):
+    if dtype.is_float():
+        return pl.Series(list(map(float, values))).cast(dtype)
+    whole = [int(each) if abs(each) < 2**63 else 0 for each in values]
+    return pl.Series(whole if dtype.is_signed_integer() else list(map(abs, whole)), dtype=dtype)
+
+
+@pytest.mark.parametrize("tolerance", TOLERANCES)
+@pytest.mark.parametrize("modulo", [None, Decimal(360)])
+@pytest.mark.parametrize(
+    "types",
+    [
+        (pl.Float64, pl.Float64),
+        (pl.Float64, pl.Float32),
+        (pl.Float64, pl.Int64),
+        (pl.Int64, pl.Float64),
+        (pl.Int64, pl.UInt64),
+    ],
+)
+def test_binary_numbers(tolerance, modulo, types):
+    rng = random.Random(4)
+    sides = list(
+        map(stored_as, types, zip(*(binary_numbers(rng) for _ in range(4000)), strict=True))
+    )
+    field = Field("x", "number" if types[0].is_float() else "integer", tolerance, modulo)
+    expected, actual = ([str(each) for each in side] for side in sides)
+    plain, long = (
+        match_lists(field, set(), expected, actual),
+        bulk.match_series(field, set(), *sides),
+    )
+    assert [(expected[at], actual[at]) for at in set(plain.wrong) ^ set(long.wrong)] == []
+    assert dict(long.forgiven) == plain.forgiven
+    assert 0 < len(plain.wrong) < len(expected)
