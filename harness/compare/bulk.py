@@ -274,11 +274,19 @@ def _without_spacing(texts: pl.Expr) -> pl.Expr:
 
 
 def _extremes(found: pl.DataFrame, wrong: pl.Series) -> list[int]:
+    """Takes the extremes of each part first, which needs little memory."""
+    doubles = found.select(*_DOUBLES)
+    parts = _parts(len(wrong), _NUMBERS_AT_ONCE)
+    candidates = {index for at in parts for index in _extremes_among(doubles, wrong[at])}
+    return _extremes_among(doubles, pl.Series(sorted(candidates)))
+
+
+def _extremes_among(doubles: pl.DataFrame, wrong: pl.Series) -> list[int]:
     e, a = _DOUBLES
     is_numeric = (a - e).is_finite().fill_null(False).cast(pl.Int8)
     measures = [a - e, (a - e).abs(), a / e, is_numeric]
     ends = [end for measure in measures for end in (measure.arg_min(), measure.arg_max())]
-    indices = found[wrong].select(end.alias(str(n)) for n, end in enumerate(ends)).row(0)
+    indices = doubles[wrong].select(end.alias(str(n)) for n, end in enumerate(ends)).row(0)
     return [wrong[index] for index in indices if index is not None]
 
 

@@ -245,6 +245,16 @@ def test_the_cells_structs_and_sparse_matrices_of_mat():
     assert places == {"c[0, 0][0, 0]", "s.in.k[0, 0]", "p.value[0]", "z.imag[0, 0]"}
 
 
+def test_no_character_of_mat_is_lost():
+    def write(storage, data):
+        savemat(file := io.BytesIO(), {"t": "a"})
+        return file.getvalue()[:-8] + struct.pack("<2H4s", storage, len(data), data)
+
+    uint16, utf8 = 4, 16
+    assert found(write(uint16, b"a\0"), write(uint16, b"a\1")) == [("t[0]", '"a"', '"š"')]
+    assert not compared(write(utf8, b"\xfe"), write(utf8, b"\xff")).agrees
+
+
 def test_a_cell_of_mat_7_3_is_read_through_its_reference():
     def write(name, text):
         def fill(file):
@@ -366,7 +376,7 @@ def test_a_zip_bomb_is_refused_before_it_is_unpacked():
 def test_damaged_files_give_columns_or_a_refusal(netcdf, monkeypatch):
     monkeypatch.setattr(child, "MAX_SECONDS", 2)
     rng, refused = random.Random(1), 0
-    for content in (npz(a=grid()), (OCTAVE / "v6.mat").read_bytes(), *map(netcdf, CLASSIC[:1])):
+    for content in (npz(a=grid()), (OCTAVE / "v6.mat").read_bytes(), netcdf(CLASSIC[0])):
         for _ in range(30):
             damaged = bytearray(content)
             damaged[rng.randrange(len(content))] ^= 0x7F

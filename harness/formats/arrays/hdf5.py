@@ -14,7 +14,7 @@ from harness.model import UnreadableError
 
 def read(content: bytes, contents: Contents) -> None:
     with h5py.File(io.BytesIO(content), "r") as file:
-        if content.startswith(b"MATLAB 7.3"):
+        if content.startswith(b"MATLAB") and file.userblock_size:
             _Matlab(file, contents).add("", file)
             return
         if file.userblock_size:

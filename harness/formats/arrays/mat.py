@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,17 @@ def read(content: bytes, contents: Contents) -> None:
     for name, lengths, kind in matlab.whosmat(io.BytesIO(content), chars_as_strings=False):
         declared += 0 if kind in ("sparse", "logical") else 8 * math.prod(map(int, lengths))
         contents.check_room(name, declared)
+    # By default, SciPy keeps only the low byte of a 16-bit character.
+    load = partial(
+        matlab.loadmat, uint16_codec="utf-16-le" if content[126:128] == b"IM" else "utf-16-be"
+    )
     # A double may be stored as a small integer. SciPy can restore its class, but then warns and
     # drops any imaginary part, so a file that has one is loaded both ways.
     with warnings.catch_warnings(record=True) as dropped:
         warnings.simplefilter("ignore", DeprecationWarning)
         warnings.simplefilter("always", RuntimeWarning)
-        typed = matlab.loadmat(io.BytesIO(content), mat_dtype=True)
-    stored = matlab.loadmat(io.BytesIO(content)) if dropped else typed
+        typed = load(io.BytesIO(content), mat_dtype=True)
+    stored = load(io.BytesIO(content)) if dropped else typed
     for name in (name for name in typed if name not in _OF_THE_HEADER):
         _add(contents, member("", name), typed[name], stored[name])
     for name in typed["__globals__"]:
@@ -51,6 +56,8 @@ def _add(contents: Contents, path: str, typed: Any, stored: Any) -> None:
         contents.add_container(path, f"{shape_of(typed.shape)}, of cells")
         for index in np.ndindex(typed.shape):
             _add(contents, indexed(path, index), typed[index], stored[index])
+    elif typed.dtype.kind == "U" and any("\ufffd" in text for text in typed.flat):
+        raise UnreadableError(f"{path} holds text that is not valid Unicode")
     elif stored.dtype.kind == "c":
         element_type = np.result_type(typed.dtype, np.complex64).name
         if typed.dtype.kind in "iu" and typed.itemsize == 8:
