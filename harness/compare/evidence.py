@@ -46,11 +46,12 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
         shared = _sample(pairings) if stream == DECLARED or _is_a_table(pairings) else None
         for number, pairing in enumerate(pairings):
             if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
-                indices = _sample([pairing]) if shared is None else shared
+                sample = _sample([pairing]) if shared is None else shared
+                indices = list(takewhile(len(pairing).__gt__, sample))
                 if pairing.field.type == "words":
                     indices = _fewer_if_long(pairing, indices)
                 columns = _whole_columns(pairing)
-                for index in takewhile(len(pairing).__gt__, indices):
+                for index in indices:
                     pairs += _pairs(stream, pairing, index, origin, columns)
     return pairs
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import shutil
 from dataclasses import replace
 from hashlib import sha256
@@ -101,7 +102,7 @@ def test_the_json_of_an_earlier_diff_opens_whole_with_its_verdict(tmp_path):
     for text in (
         done.out,
         (tmp_path / "r.md").read_text(),
-        (tmp_path / "site/index.html").read_text(),
+        re.sub("</?mark>", "", (tmp_path / "site/index.html").read_text()),
     ):
         assert "squares.csv:3" in text
         assert "root 1.41421356237" in text
