@@ -23,6 +23,26 @@ _SANDBOX_RULES = {
     r"no space left on device": f"{SCRATCH_LIMIT}; write less, or raise `memory`",
     r"/root\b.*permission denied|permission denied.*/root\b": _NOT_ROOT,
 }
+_WITH = "add its Debian package with `--with PACKAGE`, which in a suite is `dependencies.apt`"
+_OWN = "if it is your own, name a folder that holds both it and the program"
+# What a compiler or an interpreter says of something that it cannot find, and the fix.
+_MISSING = {
+    r"No module named '([\w.]+)'": f"list it in the program's requirements.txt, or {_WITH}",
+    r"Cannot find (?:module|package) '([\w@][\w@/.-]*)'": "list it in the program's package.json",
+    r"no required module provides package ([\w./-]+)": "list it in the program's go.mod",
+    r"(?:undeclared crate or module|can't find crate for) `(\w+)`": "list it in a Cargo.toml",
+    r"fatal error: ([\w./+-]+): No such file": _WITH,
+    r"Cannot open module file .(\w+)\.mod": _WITH,
+    r"error: package ([\w.]+) does not exist": _WITH,
+    r"Can't locate ([\w/]+\.pm) in @INC": _WITH,
+    r"there is no package called .([\w.]+)": _WITH,
+    r"cannot load such file -- ([\w/-]+)": _WITH,
+    r"(?i)\.(?:cob|cbl|cobol|cpy):\d+: error: ([\w./-]+): No such file": (
+        "put that copybook in the program's folder, or in any folder below it"
+    ),
+    r"libcob: error: module '([\w-]+)' not found": "put that subprogram beside the program",
+    r"undefined reference to .(main)'": "name the file that has the main program",
+}
 _UNDER_ROOT = re.compile(r"/root\b|\$HOME|\$\{HOME\}|~/")
 _CANNOT_START = (126, 127)
 
@@ -36,6 +56,9 @@ def hints(job: Job, outcome: Outcome, sandboxed: bool) -> list[str]:
         found.append(
             f"{script} has Windows line ends (CRLF), which sh cannot read; save it with LF"
         )
+    for sign, fix in _MISSING.items():
+        if missing := re.search(sign, said):
+            found.append(f"{missing[1]} is missing: {fix}; {_OWN}")
     if sandboxed:
         rules = _SANDBOX_RULES.items()
         found += [rule for signs, rule in rules if re.search(signs, said, re.IGNORECASE)]

@@ -1,6 +1,5 @@
 """What the YAML files of a suite may say. The JSON Schemas are generated from these classes."""
 
-import shlex
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -123,10 +122,26 @@ class VariantSpec(Spec):
 class PortSpec(VariantSpec):
     """implementations/<port>/port.yaml, or an entry under `ports` in conform.yaml"""
 
-    run: Text
+    run: Text = ""
     """Runs one case under `sh -ec`. It may hold {data}, {args} and {problem}."""
+    program: Text | None = None
+    """In place of `run` and `build`: a file or a folder, which is built as `conform diff` would."""
+    args: list[AnyText] | None = None
+    """The arguments of `program`. They may hold {data}, {args} and {problem}."""
     variants: dict[Name, VariantSpec] = {}
     """Each runs as PORT@NAME, beside the port."""
+
+    @model_validator(mode="after")
+    def _run_or_program(self) -> Self:
+        if not (self.run or self.program):
+            hint = "Add the command that runs a case, or name the source with `program:`."
+            raise InvalidValueError("'run' is missing", hint)
+        if self.program and (self.run or self.build):
+            key = "run" if self.run else "build"
+            raise InvalidValueError(f"both 'program' and '{key}' are set", "Keep one of them.")
+        if self.args is not None and not self.program:
+            raise InvalidValueError("'args' needs 'program'", "Write the arguments in `run`.")
+        return self
 
     def variant(self, name: str) -> "PortSpec":
         variant = self.variants[name]
@@ -137,21 +152,56 @@ class PortSpec(VariantSpec):
         return self.model_copy(update=changes | own)
 
 
+class ManifestSpec(Spec):
+    """The file at the top of a project in which a language lists its dependencies."""
+
+    name: Text
+    lists: Pattern = "."
+    """What shows that there is anything to fetch."""
+    main: Pattern | None = None
+    """Captures the path of the main file."""
+    dependencies: DependenciesSpec
+    """Its `files` are globs, which need not match."""
+
+
 class StockSpec(Spec):
-    """toolchain.yaml: how a bundled language builds and runs any one file, called {source}."""
+    """toolchain.yaml: how a bundled language builds and runs a file or a folder.
+
+    In a command, {source} is the main file, {sources} the others that it is built with, each after
+    those that it uses, and {spare} the rest, for the linker to choose from.
+    """
 
     suffixes: Annotated[list[Text], Field(min_length=1)]
+    linked: list[Text] = []
+    """The suffixes of other languages that its build compiles too."""
+    included: list[Text] = []
+    """The suffixes of files that are only included, such as headers."""
+    include_folders: list[Text] = []
+    """The usual names of folders that hold those."""
+    aside: list[Text] = []
+    """Globs of the sources that are no part of a program, such as tests."""
+    stale: list[Text] = []
+    """Globs of the binary files that an earlier build may have left."""
+    comments: Pattern | None = None
+    """What the patterns below do not see."""
+    main: list[Pattern] = []
+    """What shows a main file, surest first. A name that it captures may be used by no other."""
+    includes: Pattern | None = None
+    """Captures the files that a source includes or imports, with or without their suffixes."""
+    defines: Pattern | None = None
+    """Captures the names that a source offers to others."""
+    uses: Pattern | None = None
+    """Captures the names that it may need from them."""
+    extends: Pattern | None = None
+    """Captures the names whose users need this source as well as the one that defines them."""
+    manifest: ManifestSpec | None = None
+    functions: Text | None = None
+    """Shell functions, which a `build` of any language takes in with {functions:LANGUAGE}."""
     build: Text | None = None
     setup: Text | None = None
     run: Text
     litter: list[Text] = []
     """Globs of the files that the toolchain drops by itself while a program runs."""
-
-    def commands(self, source: str) -> dict[str, str]:
-        """Returns the keys of a port that builds and runs the file of that name."""
-        templates = {"build": self.build, "setup": self.setup, "run": self.run}
-        quoted = shlex.quote(source)
-        return {key: text.replace("{source}", quoted) for key, text in templates.items() if text}
 
 
 class ToleranceSpec(Spec):

@@ -1,20 +1,24 @@
 """Loads a port, and each of its variants, as a target."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.model import Problem, Program, Recipe, Target
-from harness.model.spec import PortSpec
+from harness.model import Case, Problem, Program, Recipe, Target
+from harness.model.spec import IMAGE_KEYS, PortSpec
 from harness.suite.document import Document, Keys
+from harness.suite.programs import StockProgram, find_program, program_among, split_name
+from harness.suite.projects import Surroundings
 from harness.suite.toolchains import NOTES, PortEntry, Toolchains, check_one_image, stock_languages
 from harness.suite.tree import Tree, children, confine, holds_files
-from harness.support.errors import SuiteError
+from harness.support.errors import SuiteError, UsageError
 from harness.support.files import display_path
 from harness.support.text import listing, nearest, suggest
 
+_BLANK = re.compile(r"(\{(?:data|args|problem)\})")
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
@@ -33,7 +37,17 @@ class PortLoader:
         return targets
 
     def _target(self, name: str, entry: PortEntry, spec: PortSpec) -> Target:
-        toolchain, document = self.toolchains.of(entry, spec), entry.document
+        for index, problem in enumerate(spec.problems or ()):
+            if problem not in self.problems:
+                message, hint = f"there is no problem '{problem}'", suggest(problem, self.problems)
+                raise entry.document.error(("problems", index), message, hint)
+        found = self._stock_programs(entry, spec) if spec.program else {}
+        document, manifests = entry.document, None
+        if found:
+            first = next(iter(found.values()))
+            manifests = None if spec.dependencies else first.dependency_files
+            spec = self._with_stock_commands(entry, spec, found)
+        toolchain = self.toolchains.of(entry, spec, manifests)
         inherits_name = bool(toolchain.stock and not spec.name)
         if stock := toolchain.stock:
             # The name is part of the fingerprint, so it stays even where it is not shown.
@@ -43,18 +57,19 @@ class PortLoader:
         if spec.min_version and not spec.version:
             hint = "Add the command that prints it."
             raise document.error(("min_version",), "'min_version' needs 'version'", hint)
-        for index, problem in enumerate(spec.problems or ()):
-            if problem not in self.problems:
-                hint = suggest(problem, self.problems)
-                raise document.error(("problems", index), f"there is no problem '{problem}'", hint)
-        programs, paths = self._programs(entry, spec, toolchain.image)
+        if found:
+            programs = {problem: each.program for problem, each in found.items()}
+            paths = {path for each in found.values() for path in each.paths}
+        else:
+            programs, paths = self._programs(entry, spec, toolchain.image)
         cases = {f"{p}/{c.name}": c for p in programs for c in self.problems[p].cases.values()}
         for index, title in enumerate(spec.cases or ()):
             _check_title(document, ("cases", index), title, list(cases))
         taken = list(spec.cases or cases)
         if "{args}" not in spec.run and (lost := [t for t in taken if cases[t].input.args]):
             hint = "Put {args} in it, or leave that case out with `cases` or `problems`."
-            raise document.error(("run",), f"'run' would drop the arguments of {lost[0]}", hint)
+            key = "args" if spec.program else "run"
+            raise document.error((key,), f"'{key}' would drop the arguments of {lost[0]}", hint)
         vectors = {title for title in taken if cases[title].batches}
         answered = [title for title in taken if not cases[title].fails]  # `exit 1` passes the rest
         return Target(
@@ -71,8 +86,58 @@ class PortLoader:
             is_misnamed=inherits_name and not _is_in(spec.toolchain or entry.name, programs),
         )
 
+    def _stock_programs(self, entry: PortEntry, spec: PortSpec) -> dict[str, StockProgram]:
+        """Finds what `program` names, for each problem."""
+        assert spec.program
+        named, path = split_name(spec.program)
+        named = named or (spec.toolchain if spec.toolchain in stock_languages() else None)
+        try:
+            if entry.folder and self._program_folders(entry.folder, spec, None):
+                listed, paths = self._programs(entry, spec, None)
+            elif spec.sources:
+                tree = self.toolchains.gather(entry, ("sources",), spec.sources)
+                tree = self.toolchains.gather(entry, ("program",), [str(path)], tree)
+                shared = Program(entry.folder or self.toolchains.root, tree.files)
+                listed, paths = dict.fromkeys(spec.problems or self.problems, shared), tree.paths
+            else:
+                top = self.toolchains.check_path(entry, ("program",), str(path))
+                place = Surroundings(self._other_programs(entry), self.toolchains.left_out, top)
+                found = find_program(top / path, named, place)
+                return dict.fromkeys(spec.problems or self.problems, found)
+            return {
+                problem: program_among(program, path, named, frozenset(paths))
+                for problem, program in listed.items()
+            }
+        except UsageError as error:
+            raise entry.document.error(("program",), error.message, error.hint) from None
+
+    def _other_programs(self, entry: PortEntry) -> list[Path]:
+        others = (
+            e.document.value for e in self.toolchains.entries.values() if e.name != entry.name
+        )
+        names = (keys.get("program") for keys in others if isinstance(keys, dict))
+        root = self.toolchains.root
+        return [root / split_name(name)[1] for name in names if isinstance(name, str)]
+
+    def _with_stock_commands(
+        self, entry: PortEntry, spec: PortSpec, found: Mapping[str, StockProgram]
+    ) -> PortSpec:
+        """Fills in the keys that the port, or its variant, does not have itself."""
+        first, *rest = found.values()
+        commands = first.commands()
+        if any(other.commands() != commands for other in rest):
+            hint = "Name their files alike, or write `build` and `run`."
+            raise entry.document.error(("program",), "its problems need different commands", hint)
+        cases = [case for problem in found for case in self.problems[problem].cases.values()]
+        commands["run"] = _with_arguments(commands["run"], spec.args, cases)
+        stock = {**commands, "dependencies": first.dependencies}
+        if not any(getattr(spec, key) for key in IMAGE_KEYS):
+            has_dockerfile = entry.folder and (entry.folder / "Dockerfile").is_file()
+            stock["toolchain"] = None if has_dockerfile else first.language
+        return spec.model_copy(update={k: v for k, v in stock.items() if not getattr(spec, k)})
+
     def _programs(
-        self, entry: PortEntry, spec: PortSpec, image: Recipe | str
+        self, entry: PortEntry, spec: PortSpec, image: Recipe | str | None
     ) -> tuple[dict[str, Program], set[Path]]:
         root, left_out = self.toolchains.root, self.toolchains.left_out
         folders = self._program_folders(entry.folder, spec, image) if entry.folder else {}
@@ -91,11 +156,13 @@ class PortLoader:
                 programs[problem] = Program(folder, (*shared.files, *own), text)
         return programs, sources.paths
 
-    def _program_folders(self, port: Path, spec: PortSpec, image: Recipe | str) -> dict[str, Path]:
+    def _program_folders(
+        self, port: Path, spec: PortSpec, image: Recipe | str | None
+    ) -> dict[str, Path]:
         paths = [path for path in children(port) if not path.name.startswith((".", "_"))]
         folders = {p.name: p for p in paths if p.name in self.problems and holds_files(p)}
         lacking = [name for name in self.problems if name not in folders]
-        if lacking and not (spec.problems or spec.sources):
+        if lacking and not (spec.problems or spec.sources or (spec.program and not folders)):
             for path in paths:
                 is_stray = path.name not in folders and path not in self.toolchains.left_out
                 if is_stray and holds_files(path) and _is_unused(path, image):
@@ -103,6 +170,23 @@ class PortLoader:
                     hint = f"Rename it to {meant}; or, if it is no program, list `problems:`."
                     raise SuiteError(f"{display_path(path)} names no problem", hint)
         return folders
+
+
+def _with_arguments(run: str, args: list[str] | None, cases: list[Case]) -> str:
+    """By default a file of data is both the last argument and standard input, as in `diff`."""
+    if args is None:
+        inputs = [case.input for case in cases if not case.batches]
+        has_file = any(given.files is None and (given.size or not given.args) for given in inputs)
+        words = "{args} {data} < {data}" if has_file else "{args}"
+    else:
+        words = " ".join(map(_quoted, args))
+    return f"{run.rstrip().removesuffix(' {data}')} {words}".rstrip()
+
+
+def _quoted(word: str) -> str:
+    """Quotes all of a word but its blanks, which are quoted as they are filled in."""
+    parts = filter(None, _BLANK.split(word))
+    return "".join(part if _BLANK.fullmatch(part) else shlex.quote(part) for part in parts) or "''"
 
 
 def _is_in(language: str, programs: Mapping[str, Program]) -> bool:

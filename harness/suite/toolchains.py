@@ -106,13 +106,24 @@ class Toolchains:
     """The files that hold expected values."""
     broken: Mapping[str, SuiteError] = field(default_factory=dict)
 
-    def of(self, entry: PortEntry, spec: PortSpec) -> Toolchain:
+    def of(
+        self, entry: PortEntry, spec: PortSpec, manifests: tuple[File, ...] | None = None
+    ) -> Toolchain:
+        """`manifests` stand for `dependencies.files` where those were found and not written."""
         found = self._own(entry, spec) or self._named(entry, spec)
-        listed = spec.dependencies.files if spec.dependencies else []
+        listed = spec.dependencies.files if spec.dependencies and not manifests else []
         tree = self.gather(entry, ("dependencies", "files"), listed)
-        image = with_dependencies(found.image, spec, tree.files, entry.document.path)
-        paths = found.paths | tree.paths
-        return replace(found, image=image, paths=paths, dependency_files=tree.files)
+        files = manifests or tree.files
+        image = with_dependencies(found.image, spec, files, entry.document.path)
+        return replace(found, image=image, paths=found.paths | tree.paths, dependency_files=files)
+
+    def check_path(self, entry: PortEntry, keys: Keys, path: str) -> Path:
+        """Returns the folder at which a path of the port's starts."""
+        top = self._top(entry, keys, path, Tree(self.root, self.root, self.left_out))
+        if not (top / path).exists():
+            raise entry.document.error(keys, f"there is no {path}", "Name one file or folder.")
+        confine(top / path, self.root)
+        return top
 
     def gather(
         self, entry: PortEntry, keys: Keys, patterns: list[str], tree: Tree | None = None
@@ -121,16 +132,7 @@ class Toolchains:
         tree = tree or Tree(self.root, self.root, self.left_out)
         for index, pattern in enumerate(patterns):
             place = (*keys, index)
-            if os.path.isabs(pattern) or os.path.normpath(pattern).split("/")[0] == "..":  # noqa: PTH117
-                hint = "Write a path from the top of the suite, or move conform.yaml further up."
-                raise entry.document.error(place, f"'{pattern}' leads out of the suite", hint)
-            tops = [entry.folder, self.root] if entry.folder else [self.root]
-            top = next((top for top in tops if tree.matches(top, pattern)), None)
-            if top is None:
-                near = suggest(
-                    pattern, (p.relative_to(self.root).as_posix() for p in self._near(pattern))
-                )
-                raise entry.document.error(place, f"'{pattern}' matches no file", near)
+            top = self._top(entry, place, pattern, tree)
             for path in tree.matches(top, pattern):
                 if Path(os.path.realpath(path)) in self.expected:
                     hint = "Remove it: a program may not see the answers."
@@ -140,6 +142,19 @@ class Toolchains:
                 except SuiteError as error:
                     raise entry.document.error(place, error.message, error.hint) from None
         return tree
+
+    def _top(self, entry: PortEntry, place: Keys, pattern: str, tree: Tree) -> Path:
+        if os.path.isabs(pattern) or os.path.normpath(pattern).split("/")[0] == "..":  # noqa: PTH117
+            hint = "Write a path from the top of the suite, or move conform.yaml further up."
+            raise entry.document.error(place, f"'{pattern}' leads out of the suite", hint)
+        tops = [entry.folder, self.root] if entry.folder else [self.root]
+        top = next((top for top in tops if tree.matches(top, pattern)), None)
+        if top is None:
+            near = suggest(
+                pattern, (p.relative_to(self.root).as_posix() for p in self._near(pattern))
+            )
+            raise entry.document.error(place, f"'{pattern}' matches no file", near)
+        return top
 
     def _near(self, pattern: str) -> list[Path]:
         folder = next(path for path in (self.root / pattern).parents if os.path.isdir(path))  # noqa: PTH112

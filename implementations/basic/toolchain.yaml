@@ -1,6 +1,6 @@
 suffixes: [.bas, .yab]
 # Yabasic cuts its program's name at the first space, so it runs a copy.
 build: |
-  mkdir copy
+  mkdir -p copy
   cp ./{source} copy/program.bas
 run: yabasic copy/program.bas {data}

@@ -1,11 +1,12 @@
 suffixes: [.erl, .escript]
+included: [.hrl]
 litter: [/erl_crash.dump]
 # A module's main/1 is called with the arguments. The build's copy gets what it lacks of that: a
 # module's name, a file of the same name, and a main/1 that calls main/0 or start/0. escript would
 # exit with 0 before an init:stop(1) took effect. Main gets a process of its own, since that of
 # -eval traps exits and would outlive a linked process that failed.
 build: |
-  mkdir copy
+  mkdir -p copy
   name=$(sed -En 's/^-module *\( *([a-zA-Z0-9_@]+) *\).*/\1/p' ./{source})
   if [ -z "$name" ]; then name=program; printf %s '-module(program). ' > copy/program.erl; fi
   { sed '1s/^#!.*//' ./{source}; echo; } >> "copy/$name.erl"

@@ -1,4 +1,5 @@
 suffixes: [.hs, .lhs]
+stale: ["*.hi"]
 # GHC links no program from a module that is not called Main, unless it is told the name.
 build: |
   module=$(sed -En 's/^(> *)?module +([[:alnum:]_.]+).*/\2/p' ./{source} | head -n 1)

@@ -3,7 +3,7 @@ litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # The agent turns the status to 1 if another thread has died of an exception.
 build: |
   kotlinc -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -include-runtime ./{source} -d program.jar
-  mkdir agent
+  mkdir -p agent
   cat > agent/ConformStart.java <<'END'
   public class ConformStart {
     public static void premain(String options) {

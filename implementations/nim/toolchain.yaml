@@ -3,7 +3,7 @@ suffixes: [.nim]
 # PCRE as the program runs, from beside the compiler.
 build: |
   cp ./{source} conform_program.nim
-  nim c --opt:speed --hints:off --nimcache:cache --out:program \
+  nim c --opt:speed --hints:off --nimcache:conform-cache --out:program \
     --passL:"-Wl,-rpath,$(dirname "$(command -v nim)")/../lib" conform_program.nim
-  rm -r cache
+  rm -r conform-cache
 run: ./program {data}

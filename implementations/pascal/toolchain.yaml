@@ -1,4 +1,6 @@
 suffixes: [.pas, .pp, .dpr, .lpr]
+stale: ["*.ppu"]
+included: [.inc]
 # The dialect is the first that compiles. If none does, the errors are those of the default.
 build: |
   compile() { fpc -l- -v0ew -Sa -oprogram "$@" ./{source}; }

@@ -3,7 +3,7 @@ litter: ["/hs_err_pid[0-9]*.log", "/replay_pid[0-9]*.log"]
 # javap shows which class has the main method.
 # The agent turns the status to 1 if another thread has died of an exception.
 build: |
-  mkdir classes
+  mkdir -p classes
   scalac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -d classes ./{source}
   top=$(dirname "$(realpath "$(command -v scalac)")")/..
   echo "-cp $(find "$top" -name 'scala*-library*.jar' | tr '\n' :)classes" > classpath
@@ -14,7 +14,7 @@ build: |
     echo "it needs one main method, or one in an object named as the file:" $(cat mains) >&2
     exit 1
   }
-  mkdir agent
+  mkdir -p agent
   cat > agent/ConformStart.java <<'END'
   public class ConformStart {
     public static void premain(String options) {

@@ -3,7 +3,7 @@ suffixes: [.ts, .mts, .cts]
 # module may await at its top and a CommonJS one may call `require`, so the program's text decides.
 # On its own, a failing console.assert is only printed.
 build: |
-  mkdir built
+  mkdir -p built
   kind=module
   if grep -Eq '\brequire[(.]|\bmodule\.exports\b|\b__dirname\b' ./{source}; then kind=commonjs; fi
   if grep -Eq "from [\"']\.[./]*[^.]*[\"']" ./{source}; then kind=commonjs; fi

@@ -1,5 +1,5 @@
 suffixes: [.zig]
 build: |
-  zig build-exe --cache-dir cache --global-cache-dir cache --name program ./{source}
-  rm -r cache
+  zig build-exe --cache-dir conform-cache --global-cache-dir conform-cache --name program ./{source}
+  rm -r conform-cache
 run: ./program {data}

@@ -1,6 +1,8 @@
 """conform new: the skeleton of a port."""
 
 import json
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,7 +30,7 @@ def new_port(suite: Suite, name: str, problems: list[str], existing: Target | No
             program, settings = list(next(iter(existing.programs.values())).files), []
         elif name in stock_languages():
             program = [File(main_file(name), b"")]
-            keys = {"toolchain": name, **stock_commands(name, program[0].path)}
+            keys = {"toolchain": name, "program": program[0].path}
             text = "# yaml-language-server: $schema=../../schemas/port.json\n" + as_yaml(keys)
             settings = [File("port.yaml", text.encode())]
         files += [replace(f, path=f"{problem}/{f.path}") for f in (*program, skeleton["notes.md"])]
@@ -40,19 +42,18 @@ def add_port(suite: Suite, name: str) -> list[Path]:
     if name in suite.port_names:
         raise UsageError(f"there is a port '{name}' already", "Choose another name.")
     source = f"conformance/{main_file(name) if name in stock_languages() else name + '.sh'}"
-    keys = (
-        {"toolchain": name, **stock_commands(name, source)}
-        if name in stock_languages()
-        else {"run": f"sh {source}"}
-    )
     # An adapter of rows reads standard input, and is told the problem where there are several.
     problems = suite.problems.values()
     blanks = ["{problem}"] if len(problems) > 1 else []
     blanks += ["{args}"] if any(c.input.args for p in problems for c in p.cases.values()) else []
     blanks += [] if any(problem.inputs for problem in problems) else ["{data}"]
-    keys["run"] = " ".join([keys["run"].replace(" {data}", "").rstrip(), *blanks])
+    keys: dict[str, object] = {"sources": [source], "run": " ".join(["sh", source, *blanks])}
+    if name in stock_languages():
+        keys = {"toolchain": name, "program": source}
+        if "{problem}" in blanks:
+            keys["args"] = blanks
     document = Document.read(suite.root / SUITE_FILE)
-    text = edited(document, {("ports", name): {"sources": [source], **keys}}, SuiteSpec)
+    text = edited(document, {("ports", name): keys}, SuiteSpec)
     return write_new(suite.root, [File(source, b"")], {document.path: text.encode()})
 
 
@@ -60,17 +61,14 @@ def main_file(language: str) -> str:
     return f"{'Main' if language == 'java' else 'main'}{stock_languages()[language].suffixes[0]}"
 
 
-def stock_commands(language: str, source: str) -> dict[str, str]:
-    return stock_languages()[language].commands(source)
-
-
-def as_yaml(keys: dict[str, str], indent: str = "") -> str:
+def as_yaml(keys: Mapping[str, Sequence[str]], indent: str = "") -> str:
+    """Writes a line for each key, whose value is a text or a list of words."""
     lines = []
     for key, value in keys.items():
-        if "\n" in value.strip():
-            lines += [f"{key}: |", *(f"  {line}" for line in value.splitlines())]
-        else:
-            is_plain = value[0].isalnum() or value.startswith("./")
-            plain = is_plain and ": " not in value and " #" not in value
-            lines.append(f"{key}: {value.strip() if plain else json.dumps(value.strip())}")
-    return "".join(f"{indent}{line}\n" for line in lines)
+        text = _scalar(value) if isinstance(value, str) else f"[{', '.join(map(_scalar, value))}]"
+        lines.append(f"{indent}{key}: {text}\n")
+    return "".join(lines)
+
+
+def _scalar(text: str) -> str:
+    return text if re.fullmatch(r"\w[\w ./&-]*", text) else json.dumps(text)
