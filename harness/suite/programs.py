@@ -118,7 +118,7 @@ def program_among(
 def _mains(program: Program, named: str | None) -> dict[str, str]:
     """Returns each file that may be the main program, with its language."""
     shown = {f.path: language_shown(PurePosixPath(f.path), f.content) for f in program.files}
-    found = {}
+    found: dict[str, str] = {}
     for language in [named] if named else sorted(set(filter(None, shown.values()))):
         stock = stock_languages()[language]
         mains = _declared_mains(stock, program) or Sources(stock, program.files).mains()
