@@ -39,7 +39,7 @@ def loose_target(name: str, others: Sequence[Path]) -> Target:
     assert toolchain.stock
     settings = {"version": toolchain.stock.version, "timeout": 600, "build_timeout": 600}
     spec = PortSpec.model_validate(found.commands() | settings)
-    spec = spec.model_copy(update={"dependencies": found.dependencies})
+    spec = spec.model_copy(update={"toolchain": found.language, "dependencies": found.dependencies})
     return Target(
         name=str(path),
         file=path,

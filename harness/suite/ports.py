@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.model import Case, Problem, Program, Recipe, Target
-from harness.model.spec import IMAGE_KEYS, PortSpec
+from harness.model.spec import IMAGE_KEYS, DependenciesSpec, PortSpec
 from harness.suite.document import Document, Keys
 from harness.suite.programs import StockProgram, find_program, program_among, split_name
 from harness.suite.projects import Surroundings
@@ -45,7 +45,9 @@ class PortLoader:
         document, manifests = entry.document, None
         if found:
             first = next(iter(found.values()))
-            manifests = None if spec.dependencies else first.dependency_files
+            manifests = (
+                None if spec.dependencies and spec.dependencies.run else first.dependency_files
+            )
             spec = self._with_stock_commands(entry, spec, found)
         toolchain = self.toolchains.of(entry, spec, manifests)
         inherits_name = bool(toolchain.stock and not spec.name)
@@ -130,11 +132,13 @@ class PortLoader:
             raise entry.document.error(("program",), "its problems need different commands", hint)
         cases = [case for problem in found for case in self.problems[problem].cases.values()]
         commands["run"] = _with_arguments(commands["run"], spec.args, cases)
-        stock = {**commands, "dependencies": first.dependencies}
+        stock: dict[str, str | None] = dict(commands)
         if not any(getattr(spec, key) for key in IMAGE_KEYS):
             has_dockerfile = entry.folder and (entry.folder / "Dockerfile").is_file()
             stock["toolchain"] = None if has_dockerfile else first.language
-        return spec.model_copy(update={k: v for k, v in stock.items() if not getattr(spec, k)})
+        unset = {key: value for key, value in stock.items() if not getattr(spec, key)}
+        needs = _together(spec.dependencies, first.dependencies)
+        return spec.model_copy(update={**unset, "dependencies": needs})
 
     def _programs(
         self, entry: PortEntry, spec: PortSpec, image: Recipe | str | None
@@ -172,11 +176,23 @@ class PortLoader:
         return folders
 
 
+def _together(
+    own: DependenciesSpec | None, listed: DependenciesSpec | None
+) -> DependenciesSpec | None:
+    """A port's packages add to what its manifest lists, and its own `run` replaces that."""
+    if not (own and listed) or own.run:
+        return own or listed
+    apt = [*listed.apt, *own.apt]
+    return own.model_copy(update={"apt": apt, "files": listed.files, "run": listed.run})
+
+
 def _with_arguments(run: str, args: list[str] | None, cases: list[Case]) -> str:
-    """By default a file of data is both the last argument and standard input, as in `diff`."""
+    """By default a file of data is both the argument and standard input, as in `diff`."""
     if args is None:
         inputs = [case.input for case in cases if not case.batches]
-        has_file = any(given.files is None and (given.size or not given.args) for given in inputs)
+        has_file = any(
+            given.files is None and given.has_data and not given.args for given in inputs
+        )
         words = "{args} {data} < {data}" if has_file else "{args}"
     else:
         words = " ".join(map(_quoted, args))

@@ -130,6 +130,13 @@ def test_a_port_can_name_its_program(port, source):
     assert done.status == 0, done.out + done.err
 
 
+def test_the_packages_of_a_port_add_to_its_manifest():
+    files = {"code/a.py": "1", "code/requirements.txt": "six\n"}
+    port = load_suite(suite("{program: code, dependencies: {apt: [bc]}}", files)).ports["mine"]
+    assert port.spec.dependencies.apt == ["python3-pip", "bc"]
+    assert [file.path for file in port.dependency_files] == ["requirements.txt"]
+
+
 def test_a_program_cannot_see_the_answers():
     root = suite("{program: .}", {"a.awk": DOUBLE})
     files = load_suite(root).ports["mine"].programs["p"].files
