@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from harness.model.spec import StockSpec
 from harness.support.files import File, matches_glob
 
-MAIN_NAMES = ("main", "__main__", "index")
+_MAIN_NAMES = ("main", "__main__", "index")
 _NOT_BUILT = (".*/", "test/", "tests/", "testdata/", "doc/", "docs/", "node_modules/")
 _SELDOM_MAIN = ("example/", "examples/", "scripts/", "tools/", "vendor/")
 _MAX_SCANNED = 2**22  # a longer source is generated data
@@ -39,7 +39,7 @@ class Sources:
     def mains(self) -> list[str]:
         """Returns the files that may be the main program, by the surest sign that any shows."""
         own = [path for path in self._units if _suffix(path) not in self._stock.linked]
-        named = [path for path in own if PurePosixPath(path).stem.lower() in MAIN_NAMES]
+        named = [path for path in own if PurePosixPath(path).stem.lower() in _MAIN_NAMES]
         if not self._stock.main:
             return named or own
         showing = [set(self._showing(sign)) for sign in self._stock.main]

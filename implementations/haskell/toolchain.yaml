@@ -1,4 +1,5 @@
 suffixes: [.hs, .lhs]
+includes: ^import +(?:qualified +)?(?:\w+\.)*(\w+)
 stale: ["*.hi"]
 # GHC links no program from a module that is not called Main, unless it is told the name.
 build: |

@@ -1,2 +1,3 @@
 suffixes: [.lua]
+includes: \brequire\s*\(?\s*["'](?:[\w-]+[./])*([\w-]+)["']
 run: lua ./{source} {data}

@@ -1,4 +1,5 @@
 suffixes: [.nim]
+includes: ^(?:import|include|from) +([\w./]+(?:, *[\w./]+)*)
 # A file's name must be an identifier, which old-loan.nim is not, so it builds a copy. std/re loads
 # PCRE as the program runs, from beside the compiler.
 build: |

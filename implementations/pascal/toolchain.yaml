@@ -1,4 +1,5 @@
 suffixes: [.pas, .pp, .dpr, .lpr]
+includes: (?i)^\s*uses\s+([\w\s,]+);
 stale: ["*.ppu"]
 included: [.inc]
 # The dialect is the first that compiles. If none does, the errors are those of the default.

@@ -1,4 +1,5 @@
 suffixes: [.php]
+includes: \b(?:require|include)(?:_once)?\b[^"';\n]*["']([^"'\n]+)["']
 included: [.inc]
 # Debian's php.ini leaves assertions out.
 run: >-

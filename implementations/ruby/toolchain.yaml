@@ -1,2 +1,3 @@
 suffixes: [.rb]
+includes: \b(?:require|require_relative|load)\s*\(?\s*["']([^"'\n]+)["']
 run: ruby ./{source} {data}

@@ -1,4 +1,5 @@
 suffixes: [.ts, .mts, .cts]
+includes: \b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']
 # A type error does not stop a program, as it does not under Node's or Deno's own `run`. An ES
 # module may await at its top and a CommonJS one may call `require`, so the program's text decides.
 # On its own, a failing console.assert is only printed.

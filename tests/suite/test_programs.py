@@ -42,7 +42,8 @@ def paths(found):
         ({"a.c": C_MAIN, "a.d": "a.o: a.c\n"}, "a.c"),
         ({"a.f": "      CALL B\n      END\n", "b.f": "Comment\n      SUBROUTINE B\n END"}, "a.f"),
         ({"main.rb": "", "lib/b.rb": ""}, "main.rb"),
-        ({"rank.m": "disp(1)"}, "rank.m"),
+        ({"pay.rb": "require_relative 'lib/b'", "lib/b.rb": ""}, "pay.rb"),
+        ({"rank.m": "disp(f)", "f.m": "% One.\nfunction n = f\nn = 1;"}, "rank.m"),
     ],
 )
 def test_the_main_of_a_folder_is_found(files, main):

@@ -101,6 +101,7 @@ PROJECTS = {
         "other.js": "",
         "package.json": '{"type": "module", "bin": {"pay": "./bin/pay.js"}}',
     },
+    "octave": {"src/pay.m": "printf('x %d\\n', rate)", "src/rate.m": "function n = rate\nn = 1;"},
     "lua": {"main.lua": "print('x ' .. require('lib.rate'))", "lib/rate.lua": "return 1"},
 }
 # Another main, which defines what the project does too, and a source that nothing needs.
