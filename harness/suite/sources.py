@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 
 from harness.model.spec import StockSpec
@@ -18,7 +19,7 @@ class Sources:
     """The files of one project, as one language sees them."""
 
     def __init__(self, stock: StockSpec, files: Sequence[File]) -> None:
-        self._stock = stock
+        self._stock, self._captured = stock, cache(self._capture)
         suffixes = {*map(str.lower, stock.suffixes), *stock.linked}
         self._texts = {
             file.path: self._without_comments(file)
@@ -49,18 +50,18 @@ class Sources:
 
     def linked(self, main: str, is_whole: bool) -> tuple[list[str], list[str]]:
         """Returns the sources to build with the main, and the spare ones, each in order."""
-        included = set(self._with_includes(main))
+        included = self._with_includes(main)
         parts = [path for path in self._parts if path not in included]
         wanted = [path for path in parts if is_whole and not is_seldom_main(path)]
-        needed = self._in_order([main, *wanted], defined_in=main)
+        needed = self._in_order([main, *wanted], main)
         needed.remove(main)
         taken = {main, *needed}
-        spare = self._in_order([path for path in parts if path not in taken], defined_in=main)
+        spare = self._in_order([path for path in parts if path not in taken], main)
         return needed, [path for path in spare if path not in taken]
 
-    def _in_order(self, starts: list[str], defined_in: str) -> list[str]:
+    def _in_order(self, starts: list[str], main: str) -> list[str]:
         """Returns these and all that they need, each after what it needs, as far as that can be."""
-        own = self._captured(self._stock.defines, defined_in)
+        own = self._captured(self._stock.defines, main)
         done: list[str] = []
         seen: set[str] = set()
         pending = [(path, False) for path in reversed(starts)]
@@ -77,16 +78,18 @@ class Sources:
         """Where two sources define a name it takes both, so that the build fails and names them."""
         stock, found = self._stock, set[str]()
         defined = defined | self._captured(stock.defines, path)
-        for text in self._with_includes(path):
+        for text in self._with_includes(path) if stock.uses else ():
             for name in self._captured(stock.uses, text):
                 found.update(self._extenders.get(name, ()))
                 found.update(() if name in defined else self._definers.get(name, ()))
         return sorted(found)
 
-    def _with_includes(self, path: str) -> list[str]:
-        found = [path]
-        for each in found:
-            found += sorted(set(self._included_by(each)) - set(found))
+    def _with_includes(self, path: str) -> set[str]:
+        found, pending = {path}, [path]
+        while pending:
+            new = set(self._included_by(pending.pop())) - found
+            found |= new
+            pending += new
         return found
 
     def _included_by(self, path: str) -> Iterator[str]:
@@ -104,7 +107,7 @@ class Sources:
                 if all(user == path for name in names for user in self._users.get(name, ())):
                     yield path
 
-    def _captured(self, pattern: str | None, path: str) -> set[str]:
+    def _capture(self, pattern: str | None, path: str) -> set[str]:
         if not pattern or path not in self._texts:
             return set()
         compiled = re.compile(pattern, re.MULTILINE)
