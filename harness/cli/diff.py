@@ -9,7 +9,7 @@ import click
 
 from harness.cli import inputs, options
 from harness.cli.leniency import Forgiving, leniency_options
-from harness.cli.outputs import claim
+from harness.cli.outputs import Outputs
 from harness.model import Result
 from harness.plan.jobs import Plan, choose, own_cases, select, stored_cases
 from harness.report.differences import show_agreement
@@ -20,7 +20,6 @@ from harness.suite.loader import load_suite
 from harness.suite.loose_programs import are_programs, split_name
 from harness.suite.loose_suite import loose_suite
 from harness.support.errors import Exit, UsageError
-from harness.support.files import write_whole
 from harness.workflows.diff import Differ
 
 _MANY_OPTIONS = 4
@@ -47,6 +46,7 @@ def _refuse_unknown(packages: Sequence[str], failures: Sequence[Result]) -> None
 @options.jobs
 @options.timeout
 @options.json_file
+@options.markdown_file
 def diff_command(
     names: tuple[str, ...],
     problems: tuple[str, ...],
@@ -60,6 +60,7 @@ def diff_command(
     workers: int,
     timeout: float | None,
     json_file: Path | None,
+    markdown_file: Path | None,
 ) -> Exit:
     """Show where programs differ, with no expected values.
 
@@ -69,9 +70,9 @@ def diff_command(
     if (data or args) and cases:
         option = "--data" if data else "--args"
         raise UsageError(f"{option} and --case both choose the input", "Use one of them.")
-    began, terminal = time.monotonic(), Terminal()
-    claim(
-        {"--json": json_file},
+    outputs = Outputs(json_file, markdown=markdown_file)
+    began, terminal = time.monotonic(), outputs.terminal
+    outputs.claim(
         [*(split_name(name)[1] for name in names), *data],
         suite,
     )
@@ -95,9 +96,8 @@ def diff_command(
         plan.jobs.sort(key=lambda job: ports.index(job.target.name) if ports else 0)
     settings = Options(workers, timeout, reuse=False)
     with terminal.progress() as progress, closing(Runner(runtime, settings, progress)) as runner:
-        found = Differ(runner).compare(plan)
+        found, results = Differ(loaded, runner).compare(plan)
         _refuse_unknown(packages, found.failures)
-    if json_file:
-        write_whole(json_file, found.to_json())
-    show_agreement(terminal, found, time.monotonic() - began)
+    outputs.write(results, found)
+    show_agreement(terminal, found, results, time.monotonic() - began)
     return found.status
