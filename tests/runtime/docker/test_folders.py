@@ -39,7 +39,7 @@ PROJECTS = {
         "z.mod": STALE,
     },
     "c": {
-        "pay.c": '#include "lib/a.h"\n#include "part.c"\nint main() { printf("x %d\\n", a() - p); }',
+        "p.c": '#include "lib/a.h"\n#include "part.c"\nint main() { printf("x %d\\n", a() - p); }',
         "part.c": "int p = 2;",
         "include/lib/a.h": "#include <stdio.h>\nint a(void);",
         "a.c": "int b(void); int a(void) { return b(); }",
@@ -47,7 +47,7 @@ PROJECTS = {
         "a.o": STALE,
     },
     "cpp": {
-        "pay.cpp": '#include <cstdio>\n#include "a.hpp"\nint main() { printf("x %d\\n", A().n()); }',
+        "p.cpp": '#include <cstdio>\n#include "a.hpp"\nint main() { printf("x %d\\n", A().n()); }',
         "a.hpp": "struct A { int n(); };",
         "a.cc": '#include "a.hpp"\nextern "C" int b(); int A::n() { return b(); }',
         "b.c": "int b(void) { int new = 1; return new; }",
@@ -136,7 +136,7 @@ def test_a_loose_file_gets_only_the_neighbours_that_it_needs(diff, tmp_path, nam
 
 def test_of_two_neighbours_that_define_a_name_neither_is_chosen_by_chance(diff, tmp_path):
     write(tmp_path, PROJECTS["c"] | {"b-old.c": "int b(void) { return 3; }"})
-    assert "multiple definition of `b'" in diff("pay.c").out
+    assert "multiple definition of `b'" in diff("p.c").out
 
 
 @pytest.mark.parametrize(
