@@ -1,4 +1,7 @@
 suffixes: [.pas, .pp, .dpr, .lpr]
+includes: (?i)^\s*uses\s+([\w\s,]+);
+stale: ["*.ppu"]
+included: [.inc]
 # The dialect is the first that compiles. If none does, the errors are those of the default.
 build: |
   compile() { fpc -l- -v0ew -Sa -oprogram "$@" ./{source}; }

@@ -1,9 +1,10 @@
 suffixes: [.ts, .mts, .cts]
+includes: \b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']
 # A type error does not stop a program, as it does not under Node's or Deno's own `run`. An ES
 # module may await at its top and a CommonJS one may call `require`, so the program's text decides.
 # On its own, a failing console.assert is only printed.
 build: |
-  mkdir built
+  mkdir -p built
   kind=module
   if grep -Eq '\brequire[(.]|\bmodule\.exports\b|\b__dirname\b' ./{source}; then kind=commonjs; fi
   if grep -Eq "from [\"']\.[./]*[^.]*[\"']" ./{source}; then kind=commonjs; fi
