@@ -13,13 +13,5 @@ problems:
       car: {data: loans.csv}
 
 ports:
-  cobol:
-    toolchain: cobol
-    sources: [LOAN.cob, POSTING.cpy]
-    build: cobc -x LOAN.cob -o loan
-    run: ./loan {data}
-  java:
-    toolchain: java
-    sources: [Loan.java]
-    build: javac Loan.java
-    run: java Loan {data}
+  cobol: {program: LOAN.cob}
+  java: {program: Loan.java}

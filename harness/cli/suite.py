@@ -120,7 +120,7 @@ def init_command(
         _start_in(Path(*names))
         return
     loose = forgiving.suite(loose_suite(names, data, args, packages))
-    written = write_suite(loose, forgiving.leniency, timeout)
+    written = write_suite(loose, names, packages, forgiving.leniency, timeout)
     command = ["conform", "run"]
     command += ["--runtime", runtime] if "runtime" in given else []
     command += ["--jobs", str(workers)] if "workers" in given else []

@@ -45,6 +45,8 @@ def evidence(comparison: Comparison, origin: Origin) -> list[Pair]:
         # The columns of rows are sampled at the same rows, so that one can be held against another.
         shared = _sample(pairings) if stream == DECLARED or _is_a_table(pairings) else None
         for number, pairing in enumerate(pairings):
+            if pairing.field.type == "bytes":  # what no format has read holds no values
+                continue
             if number < MAX_RIGHT_COLUMNS or len(pairing.matches.wrong):
                 sample = _sample([pairing]) if shared is None else shared
                 indices = list(takewhile(len(pairing).__gt__, sample))

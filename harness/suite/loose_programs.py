@@ -15,9 +15,11 @@ from harness.suite.toolchains import stock_toolchain
 from harness.support.errors import UsageError
 from harness.support.ignored import LeftOut
 
-__all__ = ["PROBLEM", "are_programs", "loose_target", "split_name"]
+__all__ = ["LOOSE_TIMEOUT", "PROBLEM", "are_programs", "loose_target", "split_name"]
 
 PROBLEM = "diff"
+LOOSE_TIMEOUT = 600
+"""Seconds, for a build or a run: nothing is known of how long these programs take."""
 
 
 def are_programs(names: Sequence[str]) -> bool:
@@ -37,8 +39,8 @@ def loose_target(name: str, others: Sequence[Path]) -> Target:
     found = find_program(path, language, Surroundings(others, left_out))
     toolchain, manifests = stock_toolchain(found.language), found.dependency_files
     assert toolchain.stock
-    settings = {"version": toolchain.stock.version, "timeout": 600, "build_timeout": 600}
-    spec = PortSpec.model_validate(found.commands() | settings)
+    limits = {"timeout": LOOSE_TIMEOUT, "build_timeout": LOOSE_TIMEOUT}
+    spec = PortSpec.model_validate(found.commands() | limits | {"version": toolchain.stock.version})
     spec = spec.model_copy(update={"toolchain": found.language, "dependencies": found.dependencies})
     return Target(
         name=str(path),

@@ -1,7 +1,6 @@
 """examples/geohash, checked in containers by the package as a user installs it."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -13,28 +12,6 @@ from tests.support import ROOT, Call, edit
 PORTS = {"c", "c@fast", "geodsolve", "js", "python", "rust"}
 
 
-def call(*command, cwd=None):
-    # Without PYTHONPATH, nothing can come from this checkout.
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
-
-
-def succeed(*command):
-    done = call(*command)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory, base):
-    folder = tmp_path_factory.mktemp("installed")
-    tools = folder / "venv/bin"
-    succeed(sys.executable, "-m", "venv", tools.parent)
-    succeed(tools / "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-    (wheel,) = folder.glob("conform_harness-*.whl")
-    succeed(tools / "pip", "install", "--no-compile", wheel)
-    return tools / "conform"
-
-
 @pytest.fixture
 def library(tmp_path):
     return shutil.copytree(ROOT / "examples/geohash", tmp_path / "geohash")
@@ -42,9 +19,9 @@ def library(tmp_path):
 
 def run(installed, library):
     path = library.parent / "results.json"
-    done = call(installed, "run", "--json", path, cwd=library)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
-    return Call(done.returncode, done.stdout, done.stderr, json.loads(path.read_text()))
+    done = installed("run", "--json", path, cwd=library)
+    assert done.status in (0, 1), done.out + done.err
+    return Call(done.status, done.out, done.err, json.loads(path.read_text()))
 
 
 def test_the_library_conforms_until_a_source_is_broken_in_place(installed, library):
@@ -67,6 +44,6 @@ def test_the_library_conforms_until_a_source_is_broken_in_place(installed, libra
 def test_the_vectors_are_what_their_script_writes(library):
     for table in library.glob("testdata/*.csv"):
         table.unlink()
-    succeed(sys.executable, library / "testdata/generate.py")
+    subprocess.run([sys.executable, library / "testdata/generate.py"], check=True)
     for name in ("testdata/encode.csv", "testdata/route.csv"):
         assert (library / name).read_text() == (ROOT / "examples/geohash" / name).read_text()

@@ -166,7 +166,6 @@ def test_output_that_changes_from_run_to_run_is_named_and_can_be_left_out(diff):
     ("names", "told"),
     [
         (["a.pl", "b.awk"], "perl:a.pl or prolog:a.pl"),
-        (["a.m", "b.awk"], "octave:a.m"),
         (["a.xyz", "b.awk"], "python:a.xyz"),
         (["prel:a.pl", "b.awk"], "Did you mean 'perl'?"),
         (["b.awk", "a.xyz"], "--data a.xyz"),

@@ -1,24 +1,21 @@
 """conform init OLD NEW: the conform.yaml that says what a call of `diff` says."""
 
 import os
-import shlex
 import sys
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from harness.model import Case, Leniency, Recipe, Suite, Target
+from harness.model import Case, Leniency, Suite
 from harness.model.rules import Layout
 from harness.suite.loader import SUITE_FILE, load_suite
+from harness.suite.loose_programs import LOOSE_TIMEOUT, split_name
 from harness.suite.own_inputs import distinct_name
-from harness.suite.toolchains import stock_languages, stock_toolchain
-from harness.suite.tree import Tree
-from harness.support.errors import ConformError, SuiteError, UsageError
+from harness.support.errors import ConformError, UsageError
 from harness.support.files import File, display_path, matches_glob
-from harness.support.ignored import LeftOut
 from harness.support.text import nearest
 from harness.workflows.scaffold.files import write_new
 
@@ -26,10 +23,16 @@ Keys = dict[str, Any]
 _PROBLEM = "main"
 
 
-def write_suite(loose: Suite, leniency: Leniency, timeout: float | None) -> Path:
+def write_suite(
+    loose: Suite,
+    programs: Sequence[str],
+    packages: Sequence[str],
+    leniency: Leniency,
+    timeout: float | None,
+) -> Path:
     """The first program is the reference. A file that would not load is not left behind."""
     (problem,) = loose.problems.values()
-    ports = {name: _port(target, timeout) for name, target in _named(loose).items()}
+    ports = {name: _port(each, packages, timeout) for name, each in _named(programs).items()}
     tolerance = {"relative": leniency.relative, "absolute": leniency.absolute}
     keys = {
         "reference": next(iter(ports)),
@@ -49,15 +52,15 @@ def write_suite(loose: Suite, leniency: Leniency, timeout: float | None) -> Path
     return path
 
 
-def _named(loose: Suite) -> dict[str, Target]:
+def _named(programs: Sequence[str]) -> dict[str, str]:
     """A port is named after its file or folder, with all of the path if that is not enough."""
-    stems = Counter(target.file.stem for target in loose.ports.values())
-    named: dict[str, Target] = {}
-    for target in loose.ports.values():
-        stem = target.file.stem
-        name = stem if stem and stems[stem] == 1 else _from_here(target.file)
+    paths = {program: split_name(program)[1] for program in programs}
+    stems = Counter(path.stem for path in paths.values())
+    named: dict[str, str] = {}
+    for program, path in paths.items():
+        name = path.stem if path.stem and stems[path.stem] == 1 else _from_here(path)
         # A reference whose name ends in .py would be taken for a script.
-        named[distinct_name(name.replace(".", "-"), named)] = target
+        named[distinct_name(name.replace(".", "-"), named)] = program
     return named
 
 
@@ -98,63 +101,11 @@ def _of_files(glob: str) -> str:
     return f"**/{glob}" if glob.isalpha() and nearest(glob, ("stdout", "stderr"), 0.8) else glob
 
 
-def _port(target: Target, timeout: float | None) -> Keys:
-    (program,) = target.programs.values()
-    folder = _from_here(program.folder)
-    keys = target.spec.model_dump(mode="json", exclude_defaults=True, exclude={"version"})
-    if timeout:
-        keys["timeout"] = timeout
-    else:  # the build then has five times as long as a case
-        keys.pop("build_timeout", None)
-    for limit in keys.keys() & {"timeout", "build_timeout"}:
-        keys[limit] = f"{keys[limit] / 60:g}m" if keys[limit] % 60 == 0 else keys[limit]
-    if folder != ".":
-        _move_to_the_top(keys, folder)
-    commands: Keys = {key: keys.pop(key) for key in ("build", "setup", "run") if key in keys}
-    return {"toolchain": _toolchain(target), "sources": _sources(target), **commands, **keys}
-
-
-def _move_to_the_top(keys: Keys, folder: str) -> None:
-    """Sources keep their paths in a suite, but a program runs where its data and output lie."""
-    quoted = shlex.quote(f"./{folder}")
-    move = f"mv {quoted} .sources; cp -Rp .sources/. .; rm -r .sources"
-    keys["build"] = f"{move}\n{keys['build']}" if "build" in keys else move
-    needs = keys.get("dependencies", {})
-    if needs.get("files") and needs.get("run"):
-        needs["files"] = [f"{folder}/{path}" for path in needs["files"]]
-        needs["run"] = f"cd {quoted}\n{needs['run']}"
-
-
-def _sources(target: Target) -> list[str]:
-    """Names a folder if all of it is the program's, and otherwise each file."""
-    (program,) = target.programs.values()
-    folder, paths = program.folder.resolve(), {file.path for file in program.files}
-    if target.file.is_dir():
-        with suppress(SuiteError):
-            whole = Tree(folder, folder, LeftOut(Path.cwd())).add(folder).files
-            if {file.path for file in whole} == paths:
-                return [_from_here(folder)]
-    return [_from_here(folder / file.path) for file in program.files]
-
-
-def _toolchain(target: Target) -> str:
-    """Finds the stock toolchain on which its image is built. Some languages share an image."""
-    if target.spec.toolchain:
-        return target.spec.toolchain
-    (program,) = target.programs.values()
-    suffixes = {Path(file.path).suffix for file in program.files}
-    languages = stock_languages()
-    likely_first = sorted(languages, key=lambda name: suffixes.isdisjoint(languages[name].suffixes))
-    layers, image = set(), target.toolchain
-    while isinstance(image, Recipe):
-        layers.add(image.digest)
-        image = image.parent or ""
-    for name in likely_first:
-        stock = stock_toolchain(name)
-        is_its_image = isinstance(stock.image, Recipe) and stock.image.digest in layers
-        if is_its_image and stock.stock and stock.stock.version == target.spec.version:
-            return name
-    raise UsageError(f"{target.name} has no stock toolchain", f"Write its {SUITE_FILE} by hand.")
+def _port(name: str, packages: Sequence[str], timeout: float | None) -> Keys:
+    language, path = split_name(name)
+    program = f"{language}:{_from_here(path)}" if language else _from_here(path)
+    keys: Keys = {"program": program, "args": ["{args}"], "timeout": timeout or LOOSE_TIMEOUT}
+    return keys | ({"dependencies": {"apt": list(packages)}} if packages else {})
 
 
 def _from_here(path: Path) -> str:
