@@ -9,10 +9,10 @@ from harness.suite.document import Document
 from harness.support.errors import SuiteError
 
 
-@pytest.fixture(autouse=True, params=[document._Loader, yaml.BaseLoader], ids=["default", "python"])
+@pytest.fixture(autouse=True, params=[document.Loader, yaml.BaseLoader], ids=["default", "python"])
 def loader(request, monkeypatch):
     """PyYAML may be installed with libyaml or without, and the two fail differently."""
-    monkeypatch.setattr(document, "_Loader", request.param)
+    monkeypatch.setattr(document, "Loader", request.param)
 
 
 def parse(text):
