@@ -142,9 +142,11 @@ def shard(plan: Plan, index: int, total: int) -> Plan:
     return replace(plan, jobs=part, shard=Shard(whole, total, index))
 
 
-def skipped_lines(jobs: Iterable[Job]) -> list[str]:
-    """Says what was no row in the tables of these jobs, once those have been read."""
-    inputs = (case.parts[0].input for case in dict.fromkeys(job.case for job in jobs))
+def left_out_of_inputs(jobs: Iterable[Job]) -> list[str]:
+    """Says what the tables and folders of these jobs hold that no program was given."""
+    inputs = [case.parts[0].input for case in dict.fromkeys(job.case for job in jobs)]
     skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
-    each = (f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items())
-    return [f"comments and empty rows: {listing(each, 6)}"] if skipped else []
+    lines = [f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items()]
+    files = dict.fromkeys(f"{each.path.name}/{name}" for each in inputs for name in each.ignored)
+    kinds = {"comments and empty rows": lines, "data that git ignores": list(files)}
+    return [f"{kind}: {listing(names, 6)}" for kind, names in kinds.items() if names]

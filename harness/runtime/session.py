@@ -25,8 +25,12 @@ _TOOLS = "cat, chmod, find, readlink, sha256sum and stat"
 _CARGO_PROGRESS = re.compile(r"^ +(Compiling|Finished|Locking|Adding) .*\n", re.MULTILINE)
 
 
-def run_command(target: Target, problem: str, data: str, args: Sequence[str] = ()) -> str:
-    return fill(target.spec.run, problem, shlex.quote(data), args)
+def run_command(target: Target, problem: str, data: str, given: Input | None = None) -> str:
+    """Where neither a `program` nor its case has `args`, the argument is the path of the data."""
+    spec, args = target.spec, given.arguments(data) if given else ()
+    if spec.program and spec.args is None and given and given.has_data and not given.rows:
+        args = args or (data,)
+    return fill(spec.run, problem, shlex.quote(data), args)
 
 
 class Session:
@@ -150,7 +154,7 @@ class Session:
 
     def _case_command(self, problem: str, given: Input) -> Command:
         data = f"{self.sandbox.tmp}/{given.name}"
-        text = run_command(self.target, problem, data, given.arguments(data))
+        text = run_command(self.target, problem, data, given)
         command = self._command(text, Stage.RUN)
         is_piped = "{data}" not in self.target.spec.run and given.files is None
         return replace(command, stdin=data) if is_piped else command

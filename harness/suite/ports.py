@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.model import Case, Problem, Program, Recipe, Target
+from harness.model import Problem, Program, Recipe, Target
 from harness.model.spec import IMAGE_KEYS, DependenciesSpec, PortSpec
 from harness.suite.document import Document, Keys
 from harness.suite.programs import StockProgram, find_program, program_among, split_name
@@ -130,8 +130,7 @@ class PortLoader:
         if any(other.commands() != commands for other in rest):
             hint = "Name their files alike, or write `build` and `run`."
             raise entry.document.error(("program",), "its problems need different commands", hint)
-        cases = [case for problem in found for case in self.problems[problem].cases.values()]
-        commands["run"] = _with_arguments(commands["run"], spec.args, cases)
+        commands["run"] = _with_arguments(commands["run"], spec.args)
         stock: dict[str, str | None] = dict(commands)
         if not any(getattr(spec, key) for key in IMAGE_KEYS):
             has_dockerfile = entry.folder and (entry.folder / "Dockerfile").is_file()
@@ -186,16 +185,8 @@ def _together(
     return own.model_copy(update={"apt": apt, "files": listed.files, "run": listed.run})
 
 
-def _with_arguments(run: str, args: list[str] | None, cases: list[Case]) -> str:
-    """By default a file of data is both the argument and standard input, as in `diff`."""
-    if args is None:
-        inputs = [case.input for case in cases if not case.batches]
-        has_file = any(
-            given.files is None and given.has_data and not given.args for given in inputs
-        )
-        words = "{args} {data} < {data}" if has_file else "{args}"
-    else:
-        words = " ".join(map(_quoted, args))
+def _with_arguments(run: str, args: list[str] | None) -> str:
+    words = "{args}" if args is None else " ".join(map(_quoted, args))
     return f"{run.rstrip().removesuffix(' {data}')} {words}".rstrip()
 
 

@@ -27,7 +27,7 @@ from harness.suite.document import Document, Keys
 from harness.suite.recorded import read_recorded
 from harness.suite.rules import case_rules, problem_rules
 from harness.suite.tables.plain import PlainTable, read_plain, read_plain_cached
-from harness.suite.tree import Tree
+from harness.suite.tree import Tree, children
 from harness.support.errors import DataError
 from harness.support.files import display_path
 from harness.support.ignored import LeftOut
@@ -283,8 +283,7 @@ def read_input(
 ) -> Input:
     """Data as ports receive it: in the plain form, where the problem declares a table."""
     if path.is_dir():
-        ignored = LeftOut(Path.cwd()) if ignored is None else ignored
-        return Input.of_folder(path, Tree(path, path.resolve(), ignored).add(path).files)
+        return _read_folder(path, LeftOut(Path.cwd()) if ignored is None else ignored)
     with path.open("rb") as file:
         content = file.read(2**16)  # asking for the limit at once is slow
         if len(content) == 2**16:
@@ -296,6 +295,15 @@ def read_input(
             rows, skipped = plain(content, table)
             return replace(Input.of(path, "case.csv", rows), skipped_lines=skipped)
     return Input.of(path, f"case{path.suffix}", content)
+
+
+def _read_folder(path: Path, left_out: LeftOut) -> Input:
+    home = path.resolve()
+    tree = Tree(path, home, left_out).add(path)
+    folders = (each for each in {each.resolve() for each in tree.paths} if each.is_dir())
+    missing = (child for folder in folders for child in children(folder) if child in left_out)
+    names = sorted(each.relative_to(home).as_posix() for each in missing if left_out.ignores(each))
+    return replace(Input.of_folder(path, tree.files), ignored=tuple(names))
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from harness.model import (
     Status,
     Suite,
 )
-from harness.plan.jobs import Plan, skipped_lines
+from harness.plan.jobs import Plan, left_out_of_inputs
 from harness.runtime.interface import Options
 from harness.runtime.runner import Runner
 from harness.sources.interface import Source
@@ -82,7 +82,9 @@ class Checker:
         results = list(results)
         keys = {result.key for result in results}
         judged = (job for job in plan.jobs if job.key in keys)
-        return self._provenance.results(plan, results, (*plan.left_out, *skipped_lines(judged)))
+        return self._provenance.results(
+            plan, results, (*plan.left_out, *left_out_of_inputs(judged))
+        )
 
     @cached_property
     def _provenance(self) -> Provenance:

@@ -31,7 +31,7 @@ from harness.model import (
 )
 from harness.model.agreement import Agreement, Pattern, unsteady_sentence
 from harness.model.results import FROM_THE_MAJORITY, least_digits, summed, why_unanswered
-from harness.plan.jobs import Plan, skipped_lines
+from harness.plan.jobs import Plan, left_out_of_inputs
 from harness.runtime.runner import Runner
 from harness.sources.majority import Outcomes, expecting_the_majority
 from harness.sources.port import PortSource
@@ -225,7 +225,7 @@ class Differ:
 
     def _note_gaps(self, plan: Plan, results: Sequence[Result]) -> None:
         found = self._found
-        found.left_out += skipped_lines(self._verdicts)
+        found.left_out += left_out_of_inputs(self._verdicts)
         found.gaps = [
             f"{port} was not compared: {error.with_hint}" for port, error in plan.broken.items()
         ]

@@ -37,9 +37,7 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
         files = [file for name, given in inputs.items() for file in _files(name, given, target)]
         sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
         name, first = next(iter(inputs.items()), ("FILE", None))
-        example = run_command(
-            target, problem.name, f"/tmp/data/{name}", first.args if first else ()
-        )
+        example = run_command(target, problem.name, f"/tmp/data/{name}", first)
         if "{data}" not in target.spec.run:
             example += f" < {shlex.quote(f'/tmp/data/{name}')}"
         progress.notice(f"This is a copy, after `build` and `setup`. Try: {example}")

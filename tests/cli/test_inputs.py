@@ -140,6 +140,28 @@ def test_the_suite_of_a_call_gives_its_verdict(here, old, new, options, data):
         Path("conform.yaml").unlink()
 
 
+@pytest.mark.parametrize("args", [[], ["--args", ""]])
+@pytest.mark.parametrize("data", ["deck", "deck/in.txt"])
+def test_a_suite_calls_a_program_as_diff_does(here, data, args):
+    looks = "import sys\nprint(open('in.txt').read().strip(), len(sys.argv[1:]))\n"
+    write(here, {"old.py": f"print(1, {0 if args else 1})", "new.py": looks})
+    call = ["old.py", "new.py", "--data", data, *args]
+    assert conform("diff", *call, *HOST).status == 0
+    assert conform("init", *call).status == 0
+    assert ("args" in Path("conform.yaml").read_text()) == bool(args)
+    assert conform("run", *HOST).status == 0
+
+
+def test_the_verdict_names_the_data_that_git_ignores(here):
+    write(
+        here, {"b.py": "print(1)", "c.py": "print(1)", ".gitignore": "*.dat\n", "deck/a/x.dat": ""}
+    )
+    call = ["b.py", "c.py", "--data", "deck"]
+    assert "data that git ignores: deck/a/x.dat" in conform("diff", *call, *HOST).out
+    assert conform("init", *call).status == 0
+    assert "data that git ignores: deck/a/x.dat" in conform("run", *HOST).out
+
+
 def test_init_names_what_has_no_key_and_replaces_no_suite(here):
     write(here, {"b.py": ECHO})
     assert "--ignore has no key" in conform("init", "a.py", "b.py", "--ignore", "x").out

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,23 @@ def write_suite(
 ) -> Path:
     """The first program is the reference. A file that would not load is not left behind."""
     (problem,) = loose.problems.values()
-    ports = {name: _port(each, packages, timeout) for name, each in _named(programs).items()}
+    # By default a program's argument is the path of its data, so `--args ''` has to be spelt out.
+    is_plain = all(case.input.args or not case.input.has_data for case in problem.cases.values())
+    settings = {
+        "args": None if is_plain else ["{args}"],
+        "timeout": timeout or LOOSE_TIMEOUT,
+        "dependencies": packages and {"apt": list(packages)},
+    }
+    ports = {
+        name: {"program": _program(each), **deepcopy(_filled(settings))}
+        for name, each in _named(programs).items()
+    }
     tolerance = {"relative": leniency.relative, "absolute": leniency.absolute}
     keys = {
         "reference": next(iter(ports)),
         "tolerance": {part: f"{value:g}" for part, value in tolerance.items() if value is not None},
         "compare": _rules(leniency),
-        "cases": {name: _case(case) for name, case in problem.cases.items()},
+        "cases": {name: _case(case, is_plain) for name, case in problem.cases.items()},
     }
     document = {"problems": {_PROBLEM: _filled(keys)}, "ports": ports}
     (path,) = write_new(loose.root, [File(SUITE_FILE, _as_text(document).encode())])
@@ -64,10 +75,11 @@ def _named(programs: Sequence[str]) -> dict[str, str]:
     return named
 
 
-def _case(case: Case) -> Keys:
+def _case(case: Case, is_plain: bool) -> Keys:
     given = case.input
     keys: Keys = {"data": _from_here(given.path)} if given.has_data else {}
-    if given.args or not keys:
+    is_default = is_plain and given.args == ("{data}",)
+    if not keys or (given.args and not is_default):
         keys["args"] = list(given.args)
     return keys if case.status is None else keys | {"status": case.status}
 
@@ -101,11 +113,9 @@ def _of_files(glob: str) -> str:
     return f"**/{glob}" if glob.isalpha() and nearest(glob, ("stdout", "stderr"), 0.8) else glob
 
 
-def _port(name: str, packages: Sequence[str], timeout: float | None) -> Keys:
+def _program(name: str) -> str:
     language, path = split_name(name)
-    program = f"{language}:{_from_here(path)}" if language else _from_here(path)
-    keys: Keys = {"program": program, "args": ["{args}"], "timeout": timeout or LOOSE_TIMEOUT}
-    return keys | ({"dependencies": {"apt": list(packages)}} if packages else {})
+    return f"{language}:{_from_here(path)}" if language else _from_here(path)
 
 
 def _from_here(path: Path) -> str:
