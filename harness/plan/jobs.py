@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from harness.model import Case, Job, Problem, Shard, Suite, Target
 from harness.suite.own_inputs import own_inputs, read_own
-from harness.suite.problems import read_input, vector_case
+from harness.suite.problems import read_input
+from harness.suite.vector_cases import vector_case
 from harness.support.errors import SuiteError, UsageError
 from harness.support.files import digest
 from harness.support.text import count, listing, suggest

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.model import Problem, Suite, Target
-from harness.model.spec import SuiteSpec
+from harness.model.cases_spec import SuiteSpec
 from harness.model.spec_values import NAME
 from harness.suite.document import Document
 from harness.suite.ports import PortLoader

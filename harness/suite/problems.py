@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, partial
@@ -20,16 +19,18 @@ from harness.model import (
     Problem,
     Tolerance,
 )
+from harness.model.cases_spec import CaseSpec, ProblemSpec
 from harness.model.numbers import read_number, read_truth
-from harness.model.spec import CaseSpec, MetricSpec, ProblemSpec, TableSpec, ToleranceSpec
+from harness.model.spec import MetricSpec, TableSpec, ToleranceSpec
 from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
 from harness.suite.recorded import read_recorded
 from harness.suite.rules import case_rules, problem_rules
 from harness.suite.tables.plain import PlainTable, read_plain, read_plain_cached
 from harness.suite.tree import Tree, children
+from harness.suite.vector_cases import load_vectors
 from harness.support.errors import DataError
-from harness.support.files import display_path
+from harness.support.files import display_path, naming_file
 from harness.support.ignored import LeftOut
 from harness.support.text import nearest, size, suggest
 
@@ -143,10 +144,7 @@ class _CaseLoader:
     def load(self, name: str, spec: CaseSpec) -> Case:
         keys, problem = ("cases", name), self._problem
         if spec.vectors:
-            path = self._path((*keys, "vectors"), spec.vectors)
-            self._check_columns(keys, spec, path)
-            case = vector_case(problem, name, path, tuple(spec.columns or ()))
-            return replace(case, about=spec.about or "", published=spec.published)
+            return load_vectors(self._entry.document, keys, problem, spec, self._path)
         given = Input.of(Path(name), "case", b"")
         if spec.data:
             path = self._path((*keys, "data"), spec.data)
@@ -203,24 +201,6 @@ class _CaseLoader:
         remedy = " `conform expect` records it." if is_recordable else ""
         return _named_path(self._entry, keys, name, must_exist, remedy)
 
-    def _check_columns(self, keys: Keys, spec: CaseSpec, path: Path) -> None:
-        inputs, outputs = self._problem.inputs, self._problem.outputs
-        if not inputs or path.is_dir():
-            hint = "Name a table, and declare its columns like `inputs: {x: number}`."
-            raise self._error(keys, "vectors need a file, and the problem's 'inputs'", hint)
-        if both := inputs.keys() & outputs.keys():
-            raise self._error(keys, f"'{min(both)}' is both an input and an output", "Rename one.")
-        keys = (*keys, "columns")
-        named = [name for name in spec.columns or () if name != "_"]
-        for name in named:
-            if name not in inputs and name not in outputs:
-                hint = f"{suggest(name, [*inputs, *outputs])} Write _ for a spare column."
-                raise self._error(keys, f"the column '{name}' is no input or output", hint)
-            if named.count(name) > 1:
-                raise self._error(keys, f"the column '{name}' is repeated", "Write _ for one.")
-        if spec.columns and (missing := [name for name in inputs if name not in named]):
-            raise self._error(keys, f"the input '{missing[0]}' has no column", "Add it.")
-
     def _metric(self, keys: Keys, output: Field, spec: MetricSpec) -> Column:
         texts = [spec.value] if isinstance(spec.value, str) else spec.value
         try:
@@ -258,23 +238,6 @@ def _checked_value(output: Field, text: str, in_list: bool) -> str:
     return text
 
 
-def vector_case(
-    problem: Problem, name: str, path: Path, columns: tuple[str, ...] = (), stored: bool = True
-) -> Case:
-    """The file is not read until its rows are needed."""
-
-    @cache
-    def batches() -> Sequence[Case]:
-        from harness.suite.tables.vectors import read_vectors  # polars is slow to import
-
-        with naming_file(path):
-            return read_vectors(problem, case)
-
-    given = Input(path, f"case{path.suffix}", path.stat().st_size, path.read_bytes)
-    case = Case(name, given, problem.rules, stored=stored, batches=batches, columns=columns)
-    return case
-
-
 def read_input(
     path: Path,
     table: TableSpec | None,
@@ -304,16 +267,6 @@ def _read_folder(path: Path, left_out: LeftOut) -> Input:
     missing = (child for folder in folders for child in children(folder) if child in left_out)
     names = sorted(each.relative_to(home).as_posix() for each in missing if left_out.ignores(each))
     return replace(Input.of_folder(path, tree.files), ignored=tuple(names))
-
-
-@contextmanager
-def naming_file(path: Path) -> Iterator[None]:
-    """Names the file in any complaint about its data."""
-    try:
-        yield
-    except DataError as error:
-        place = f"{display_path(path)}:{error.line}" if error.line else display_path(path)
-        raise DataError(f"{place}: {error.message}", error.hint) from None
 
 
 def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:

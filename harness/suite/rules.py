@@ -8,9 +8,10 @@ from pathlib import Path
 from harness.formats import FORMATS, format_of_file
 from harness.formats.records.encodings import encoding_named
 from harness.model import STDERR, STDOUT, Rule, Rules, Tolerance
+from harness.model.cases_spec import CaseSpec, ProblemSpec
 from harness.model.fields import NOISE
 from harness.model.rules import FieldRule, Layout
-from harness.model.spec import CaseSpec, ProblemSpec, RuleSpec, ToleranceSpec
+from harness.model.spec import RuleSpec, ToleranceSpec
 from harness.suite.document import Document, Keys
 from harness.suite.layouts import check_field, check_key, read_layout
 from harness.support.errors import DataError

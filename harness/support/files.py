@@ -20,7 +20,7 @@ from typing import IO
 
 import platformdirs
 
-from harness.support.errors import UsageError
+from harness.support.errors import DataError, UsageError
 
 SITE_MARKER = ".conform-site"
 YEAR_2000 = 946684800  # make and zip distrust the year 1970
@@ -226,3 +226,13 @@ def display_path(path: Path) -> str:
 
 def cache_folder() -> Path:
     return platformdirs.user_cache_path("conform")
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    """Names the file in any complaint about its data."""
+    try:
+        yield
+    except DataError as error:
+        place = f"{display_path(path)}:{error.line}" if error.line else display_path(path)
+        raise DataError(f"{place}: {error.message}", error.hint) from None

@@ -11,9 +11,8 @@ from harness.sources.interface import Source
 from harness.sources.majority import Outcomes
 from harness.sources.port import PortSource
 from harness.sources.reference import reference_of
-from harness.suite.problems import naming_file
 from harness.support.errors import DataError, SuiteError
-from harness.support.files import display_path
+from harness.support.files import display_path, naming_file
 from harness.support.text import listing
 from harness.workflows.history import History
 

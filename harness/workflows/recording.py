@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.model import STDOUT, Answer, Case, Column, Field, Problem, Suite
-from harness.model.spec import ProblemSpec, SuiteSpec
+from harness.model.cases_spec import ProblemSpec, SuiteSpec
 from harness.suite.document import Document, Keys
 from harness.suite.editing import edited
 from harness.suite.recorded import as_files, recorded_files

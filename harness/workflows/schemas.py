@@ -5,7 +5,8 @@ import json
 from pydantic import TypeAdapter
 
 from harness.model import Results
-from harness.model.spec import PortSpec, ProblemSpec, SuiteSpec
+from harness.model.cases_spec import ProblemSpec, SuiteSpec
+from harness.model.spec import PortSpec
 
 SCHEMAS: dict[str, type] = {
     "conform": SuiteSpec,

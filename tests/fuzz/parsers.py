@@ -18,9 +18,10 @@ with atheris.instrument_imports(include=["harness"]):
     from harness.formats import records
     from harness.formats.records.slots import record_of
     from harness.model import Rule, UnreadableError
+    from harness.model.cases_spec import ProblemSpec
     from harness.model.numbers import likely_cause, read_number, within
     from harness.model.rules import Layout
-    from harness.model.spec import PortSpec, ProblemSpec, TableSpec
+    from harness.model.spec import PortSpec, TableSpec
     from harness.suite.document import Document
     from harness.suite.tables import reader  # noqa: F401 (plain_table would import it too late)
     from harness.suite.tables.plain import plain_table

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.model import Suite, Target
-from harness.model.spec import SuiteSpec
+from harness.model.cases_spec import SuiteSpec
 from harness.suite.document import Document
 from harness.suite.editing import edited
 from harness.suite.loader import PORTS, SUITE_FILE

@@ -1,0 +1,88 @@
+"""What a suite may say of a case, and of the problems that hold the cases."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from harness.model.spec import (
+    Column,
+    Metric,
+    Output,
+    PortSpec,
+    Rule,
+    Spec,
+    TableSpec,
+    ToleranceSpec,
+)
+from harness.model.spec_values import AnyText, InvalidValueError, Name, Text, Word
+
+
+class CaseSpec(Spec):
+    data: Text | None = None
+    """The input: a file or a folder."""
+    args: list[AnyText] = []
+    """What {args} stands for."""
+    vectors: Text | None = None
+    """A table in which each row is a test."""
+    columns: Annotated[list[Text], Field(min_length=1)] | None = None
+    """The columns of a table of vectors that has no header, with _ for a spare one."""
+    about: Text | None = None
+    """What the case is there to catch."""
+    published: bool = False
+    """The metrics come from outside, so `conform expect` never rewrites them."""
+    fails: bool = False
+    """The program must refuse this input, with a failing status of its own choice."""
+    metrics: dict[Word, Metric] | None = None
+    """The expected value of each metric."""
+    output: Text | None = None
+    """In place of metrics: a file with all that must be printed."""
+    files: Text | None = None
+    """In place of metrics: a folder with every file that must be written."""
+    status: Annotated[int, Field(ge=0, le=125)] | None = None
+    """The exit status that the program must end with; by default 0."""
+    compare: dict[Text, Rule] = {}
+    """Rules for this case alone, each in place of the problem's rule of that name."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = [key for key in ("fails", "metrics", "output", "files") if getattr(self, key)]
+        others = [*(key for key in ("data", "args", "compare") if getattr(self, key)), *given]
+        if self.status is not None:
+            others.append("status")
+        if self.vectors and others:
+            raise InvalidValueError(f"a case of vectors has no '{others[0]}'", "Remove it.")
+        if self.columns and not self.vectors:
+            raise InvalidValueError("'columns' needs 'vectors'", "Name the table.")
+        if len(given) > 1 and given != ["output", "files"]:
+            raise InvalidValueError(f"both '{given[0]}' and '{given[1]}' are set", "Keep one.")
+        if self.fails and self.status == 0:
+            raise InvalidValueError("a case that fails cannot have the status 0", "Keep one.")
+        if not (self.data or self.vectors or "args" in self.model_fields_set):
+            raise InvalidValueError("it has no input", "Add `data:`, `args:` or `vectors:`.")
+        return self
+
+
+class ProblemSpec(Spec):
+    """expected/<problem>/expected.yaml, or an entry under `problems` in conform.yaml"""
+
+    cases: dict[Name, CaseSpec] = {}
+    tolerance: ToleranceSpec = ToleranceSpec.model_construct()
+    table: TableSpec | None = None
+    """With this, data files are read as people save them and ports get one plain form."""
+    inputs: dict[Name, Column] = {}
+    """The cells of a row of vectors, in the order in which programs get them."""
+    outputs: dict[Word, Output] = {}
+    """The type of each metric; for vectors, in the order in which programs print them."""
+    refusal: AnyText = "error"
+    """In the first output's cell, this word means that the row must be refused."""
+    reference: Text | None = None
+    """The port, or the Python file, that gives the right answers."""
+    compare: dict[Text, Rule] = {}
+    """Where no answers are declared: a rule for stdout, for stderr, or for files by a glob."""
+
+
+class SuiteSpec(Spec):
+    """conform.yaml"""
+
+    problems: dict[Name, ProblemSpec] = {}
+    ports: dict[Name, PortSpec] = {}
