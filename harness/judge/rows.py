@@ -22,8 +22,10 @@ from harness.model import (
     Status,
     VectorResults,
 )
-from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, status_of, summed
+from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, row_label, status_of, summed
 from harness.model.row_inputs import Rows
+from harness.model.row_keys import in_short_lists
+from harness.model.row_names import excused_rows, numbers_of
 from harness.model.rows import REFUSAL, outputs_of, refused_rows, rows_of
 from harness.support.frames import pl
 from harness.support.text import (
@@ -55,6 +57,7 @@ class Batch:
         rows = [self.row(index) for index in failing[: max(most_differences, MAX_ROWS_KEPT)]]
         counted = self.digits.filter(~excused).drop_nulls()
         worst = self.digits.gather(failing).arg_min()
+        numbers, keys = self._wrong_keys()
         vectors = VectorResults(
             total=len(lines),
             failed=len(failing) + outcome.rows_not_run,
@@ -64,7 +67,8 @@ class Batch:
             skipped=self.job.case.input.skipped_lines,
             unjudged=outcome.rows_not_run,
             worst=None if worst is None or agree[failing[worst]] else self.row(failing[worst]),
-            lines=_spans(lines.filter(~agree & self.ran)),
+            lines=numbers,
+            keys=keys,
             by_digits=dict(sorted(counted.floor().cast(pl.Int32).value_counts().iter_rows())),
         )
         faults = (fault for index, fault in outcome.row_faults.items() if not excused[index])
@@ -83,9 +87,30 @@ class Batch:
         )
         # A column does not know which of its rows are excused, or were never run.
         if not (self.job.known_rows or outcome.rows_not_run):
-            columns = summaries(self.comparison, lambda index: f"{vectors.file}:{lines[index]}")
+            columns = summaries(self.comparison, self._label)
             result = replace(result, columns=columns)
         return _concluded(self.job, result)
+
+    def _label(self, index: int) -> str:
+        rows = self.rows
+        file = rows.file or rows.given.path.name
+        return printable(row_label(file, rows.lines[index], rows.name(index)))
+
+    def _wrong_keys(self) -> tuple[str | None, tuple[str, ...]]:
+        """Returns the `lines` and the `keys` of its results."""
+        is_wrong, file = ~self.agree & self.ran, self.rows.file
+        if not is_wrong.any():
+            return "", ()
+        spans = _spans(numbers_of(self.rows.keys.filter(is_wrong)).drop_nulls().sort())
+        # A name that is excused already would be a repeated key, which YAML refuses.
+        unexcused = self.rows.keys.filter(is_wrong & ~self.excused)
+        names = unexcused.filter(numbers_of(unexcused).is_null())
+        if spans is None or len(names) > MAX_SPANS:
+            return None, ()
+        if not file:
+            return spans, tuple(names)
+        spans = _spans(numbers_of(unexcused).drop_nulls().sort()) or ""
+        return "", tuple(f"{file}:{key}" for key in (*in_short_lists(spans), *names) if key)
 
     def evidence(self) -> list[Pair]:
         pairs = evidence(self.comparison, cache(self.origin))
@@ -108,7 +133,7 @@ class Batch:
 
     @cached_property
     def excused(self) -> pl.Series:
-        return _among(self.rows.lines, list(self.job.known_rows)) & self.ran
+        return excused_rows(self.rows, list(self.job.known_rows)) & self.ran
 
     @cached_property
     def agree(self) -> pl.Series:
@@ -136,7 +161,10 @@ class Batch:
         if separator and len(inputs) > 1 and any(separator in cell for cell in inputs.values()):
             message += f"; a cell holds {separator!r}, which is the port's separator"
         line, digits = self.rows.lines[index], least_digits([self.digits[index]])
-        return RowResult(line, inputs, wanted, given, status, printable(message), digits)
+        name, file = printable(self.rows.name(index)), printable(self.rows.file)
+        return RowResult(
+            line, inputs, wanted, given, status, printable(message), digits, name, file
+        )
 
     def _why_it_fails(
         self, index: int, wanted: Mapping[str, str], given: Mapping[str, str]
@@ -179,14 +207,7 @@ def _difference(file: str, row: RowResult) -> Difference:
     actual = shown(row.actual, row.expected) or "(refused)"
     if row.status is not Status.MISMATCH:
         actual = f"({row.message})"
-    return Difference(f"{file}:{row.line}", expected, actual, inputs=row.inputs)
-
-
-def _among(lines: pl.Series, spans: list[range]) -> pl.Series:
-    found = lines.is_in([span.start for span in spans if len(span) == 1])
-    for span in (span for span in spans if len(span) > 1):
-        found |= lines.is_between(span.start, span[-1])
-    return found
+    return Difference(row.label(file), expected, actual, inputs=row.inputs)
 
 
 def _spans(lines: pl.Series) -> str | None:
@@ -206,17 +227,21 @@ def combined(job: Job, batches: Sequence[Result], most_differences: int) -> Resu
     parts = [batch.vectors for batch in batches if batch.vectors]
     spans = [part.lines for part in parts if part.lines != ""]
     lines = None if None in spans else ",".join(filter(None, spans))
+    keys = tuple(key for part in parts for key in part.keys)
+    if lines is None or lines.count(",") + len(keys) >= MAX_SPANS:
+        lines, keys = None, ()
     worst = (part.worst for part in parts if part.worst)
     vectors = VectorResults(
         total=sum(part.total for part in parts),
         failed=sum(part.failed for part in parts),
         rows=tuple(row for part in parts for row in part.rows)[:MAX_ROWS_KEPT],
-        file=parts[0].file,
+        file=printable(job.case.input.path.name),
         known=sum(part.known for part in parts),
         skipped=sum(part.skipped for part in parts),
         unjudged=sum(part.unjudged for part in parts),
         worst=min(worst, key=lambda row: row.digits or 0, default=None),
-        lines=lines if lines is None or lines.count(",") < MAX_SPANS else None,
+        lines=lines,
+        keys=keys,
         by_digits=dict(sorted(sum((Counter(part.by_digits) for part in parts), Counter()).items())),
     )
     if flaky := next((batch for batch in batches if batch.flaky), None):
@@ -251,8 +276,9 @@ def _concluded(job: Job, result: Result) -> Result:
         message = f"{vectors.failed - vectors.unjudged:,} of {rows} failed"
         if vectors.unjudged:
             message += f", and so {vectors.unjudged:,} more were not run"
-        excusable = job.case.stored and vectors.lines and vectors.passed and not vectors.unjudged
-        waiver = f"{job.title}:{vectors.lines}" if excusable else ""
+        excusable = job.case.stored and vectors.passed and not vectors.unjudged
+        keys = filter(None, (vectors.lines, *vectors.keys) if excusable else ())
+        waiver = "\n".join(f"{job.title}:{key}" for key in keys)
         status = commonest[0][0] if commonest else Status.CRASH
         return replace(result, status=status, message=message, waiver=waiver)
     if vectors.known:

@@ -63,6 +63,14 @@ class RowResult:
     status: Status = Status.MISMATCH
     message: str = ""
     digits: float | None = None
+    name: str = ""
+    """What `known_failures` calls it, unless that is its line."""
+    file: str = ""
+    """In a case with a glob, the match that holds it."""
+
+    def label(self, file: str) -> str:
+        """Returns where it is and what it is called, given the file of its case."""
+        return row_label(self.file or file, self.line, self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +93,8 @@ class VectorResults:
     """Every row with a wrong answer, as `known_failures` would name them; null if too many."""
     by_digits: dict[int, int] = field(default_factory=dict)
     """How many rows agree to each whole number of digits."""
+    keys: tuple[str, ...] = ()
+    """The wrong rows whose keys are more than a number, and so are not in `lines`."""
 
     @property
     def passed(self) -> int:
@@ -117,7 +127,7 @@ class Result:
     """Its numbers round to the published ones, so it may agree to more digits than they show."""
     vectors: VectorResults | None = None
     waiver: str = ""
-    """The key under `known_failures` that would excuse its failing rows."""
+    """The keys under `known_failures` that would excuse its failing rows, one a line."""
     at_fault: Literal["program", "image", "settings"] = "program"
     """Which of the port's files a failure points at."""
     flaky: bool = False
@@ -323,8 +333,12 @@ def summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
     return dict(total)
 
 
-def row_place(file: str, line: int, inputs: Iterable[str]) -> str:
-    return f"{file}:{line} ({', '.join(shown_value(cell, 40) for cell in inputs)})"
+def row_label(file: str, line: int, name: str) -> str:
+    return f"{file}:{line} [{name}]" if name else f"{file}:{line}"
+
+
+def row_place(label: str, inputs: Iterable[str]) -> str:
+    return f"{label} ({', '.join(shown_value(cell, 40) for cell in inputs)})"
 
 
 def status_of(failure: Outcome) -> Status:
@@ -369,7 +383,7 @@ def signature(result: Result) -> Hashable:
         return result.problem, result.case
     answers: list[object] = [_rough(metric.actual) for metric in result.metrics if not metric.ok]
     if vectors := result.vectors:
-        answers += [vectors.failed, vectors.lines]
+        answers += [vectors.failed, vectors.lines, vectors.keys]
         answers += [
             (row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows
         ]

@@ -1,15 +1,17 @@
 """The inputs of a batch of vectors. Importing this is slow."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from harness.model.inputs import Input
-from harness.model.results import row_place
+from harness.model.results import row_label, row_place
 from harness.support.frames import pl
 
 LINE = "the line"
 """The column that says where each row is in its file. No declared name has a space in it."""
+NAME = "the name"
+"""The column, if any, that holds each row's `id` as text, or null where it has none."""
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,30 @@ class Rows:
     names: Sequence[str]
     lines: pl.Series
     """Where each row is in its file."""
+    ids: pl.Series | None = None
+    """The `NAME` of each row."""
+    file: str = ""
+    """In a case with a glob, which of its matches they are from."""
+    find_keys: Callable[[], pl.Series] | None = None
+
+    @property
+    def keys(self) -> pl.Series:
+        """What `known_failures` calls each row, which is its line unless it has a name."""
+        return self.find_keys() if self.find_keys else self.lines
+
+    def name(self, index: int) -> str:
+        """Returns a row's key, or nothing where its line says as much."""
+        key = str(self.keys[index])
+        has_id = self.ids is not None and self.ids[index]
+        return key if self.find_keys and (has_id or key != str(self.lines[index])) else ""
 
     def inputs(self, index: int) -> dict[str, str]:
         return dict(zip(self.names, self._texts[index].split("\t"), strict=True))
 
     def place(self, index: int) -> str:
         """Returns a row's file and line, followed by its inputs."""
-        return row_place(self.given.path.name, self.lines[index], self.inputs(index).values())
+        where = row_label(self.file or self.given.path.name, self.lines[index], self.name(index))
+        return row_place(where, self.inputs(index).values())
 
     def table(self) -> pl.DataFrame:
         """Returns the `LINE` of each row, and a column for each input."""

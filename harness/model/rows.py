@@ -12,7 +12,7 @@ from functools import partial
 from harness.model.answers import Answer
 from harness.model.columns import Column, as_series
 from harness.model.inputs import Input
-from harness.model.row_inputs import LINE, Rows
+from harness.model.row_inputs import LINE, NAME, Rows
 from harness.model.suite import Case, Problem
 from harness.support.errors import SuiteError
 from harness.support.frames import pl
@@ -33,7 +33,7 @@ def make_batch(case: Case, problem: Problem, table: pl.DataFrame) -> Case:
     names, text = list(problem.inputs), io.BytesIO()
     table.select(names).write_csv(text, include_header=False, separator="\t", quote_style="never")
     given = Input.of(case.input.path, "case.tsv", text.getvalue(), len(table))
-    rows = partial(Rows, given, names, table[LINE])
+    rows = partial(Rows, given, names, table[LINE], table.get_column(NAME, default=None))
     batch = replace(case, input=given, answer=None, batches=None, rows=rows)
     columns = tuple(
         Column(field, refusing(table[column(name)], table[REFUSED]))

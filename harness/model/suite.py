@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from harness.model.answers import Answer
 from harness.model.columns import Column
 from harness.model.fields import Field, Tolerance
+from harness.model.globs import Glob
 from harness.model.inputs import Input
 from harness.model.rules import Leniency, Rules
 from harness.model.spec import ColumnSpec, TableSpec
@@ -45,6 +46,8 @@ class Case:
     """For a table of vectors that has no header."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
+    glob: Glob | None = None
+    """For a case whose vectors or data are named by a glob."""
 
     @property
     def expected(self) -> Answer | None:
@@ -65,7 +68,8 @@ class Case:
     def paths(self) -> list[Path]:
         """Of its data, of what is recorded for it, and of the layouts of its records."""
         layouts = [rule.layout.path for rule in self.rules.streams.values() if rule and rule.layout]
-        return [path for path in (self.input.path, self.output, self.files, *layouts) if path]
+        data = self.glob.files if self.glob else (self.input.path,)
+        return [path for path in (*data, self.output, self.files, *layouts) if path]
 
     @property
     def parts(self) -> Sequence["Case"]:
@@ -153,7 +157,7 @@ class Job:
         return listed and self.problem.name in self.target.programs
 
     @property
-    def known_rows(self) -> Mapping[range, str]:
+    def known_rows(self) -> Mapping[str, str]:
         return self.target.known_rows.get(self.title, {}) if self.case.stored else {}
 
     @property

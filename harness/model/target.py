@@ -75,8 +75,8 @@ class Target:
     paths: frozenset[Path] = frozenset()
     """Its files, and the folders and globs that they were found by, with and without links."""
     dependency_files: tuple[File, ...] = ()
-    known_rows: Mapping[str, Mapping[range, str]] = field(default_factory=dict)
-    """By `problem/case`: the lines that must still fail, and why."""
+    known_rows: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By `problem/case`: the keys of the rows that must still fail, and why."""
     excuses_all: bool = False
     """Its known failures cover every case with an answer, and so excuse nothing."""
     litter: Callable[[], tuple[str, ...]] = tuple

@@ -18,6 +18,7 @@ from harness.model import (
     verdict,
 )
 from harness.model.results import row_place, signature
+from harness.model.row_keys import as_yaml_key, in_short_lists, spans_in
 from harness.report.columns import difference_sentence, is_short, sides, summary_lines
 from harness.support.build_log import first_errors
 from harness.support.text import (
@@ -33,7 +34,6 @@ from harness.support.text import (
 SHOWN_LOG_LINES = 12
 SHOWN_METRICS = 20
 SHOWN_ROWS = 5
-SPANS_IN_A_KEY = 40
 SHOWN_DIFFERENCES = 3
 _ROUGH, _WIDE = Context(prec=6, traps=[]), Context(prec=60, traps=[])
 
@@ -116,11 +116,12 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
 
 
 def waiver_keys(waiver: str) -> list[str]:
-    """Splits the key for many rows into several, as YAML takes none over 1,024 characters."""
-    title, _, lines = waiver.rpartition(":")
-    spans = lines.split(",")
-    starts = range(0, len(spans), SPANS_IN_A_KEY)
-    return [f"{title}:{','.join(spans[at : at + SPANS_IN_A_KEY])}" for at in starts]
+    """Returns the keys as YAML, with a long list of numbers split over several."""
+    keys = []
+    for key in waiver.split("\n"):
+        title, _, rows = key.partition(":")
+        keys += [f"{title}:{some}" for some in in_short_lists(rows)] if spans_in(rows) else [key]
+    return list(map(as_yaml_key, keys))
 
 
 def as_text(failure: Failure) -> str:
@@ -128,7 +129,7 @@ def as_text(failure: Failure) -> str:
 
 
 def describe_row(vectors: VectorResults, row: RowResult) -> str:
-    return f"{row_place(vectors.file, row.line, row.inputs.values())}: {row.message}"
+    return f"{row_place(row.label(vectors.file), row.inputs.values())}: {row.message}"
 
 
 def _rows(vectors: VectorResults, most: int) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.model import Recipe, Result, Results, Status, Suite, Target
+from harness.model import Case, Recipe, Result, Results, RowResult, Status, Suite, Target
 from harness.report import failures
 from harness.support.text import printable
 
@@ -20,9 +20,9 @@ def annotations(suite: Suite, results: Results) -> Iterator[str]:
         result, title = failure.result, failures.headline(failure)
         case = suite.problems[result.problem].cases.get(result.case)
         if case and (vectors := result.vectors) and vectors.rows:
-            path, line = case.input.path, vectors.rows[0].line
+            path, line = _file_of(case, vectors.rows[0]), vectors.rows[0].line
             further += [
-                (path, row.line, title, failures.describe_row(vectors, row))
+                (_file_of(case, row), row.line, title, failures.describe_row(vectors, row))
                 for row in vectors.rows[1:]
             ]
         else:
@@ -32,6 +32,10 @@ def annotations(suite: Suite, results: Results) -> Iterator[str]:
         place = {"file": os.path.relpath(path, workspace), "line": str(line), "title": title}
         properties = ",".join(f"{key}={_escape(value, ':,')}" for key, value in place.items())
         yield f"::error {properties}::{_escape(text)}"
+
+
+def _file_of(case: Case, row: RowResult) -> Path:
+    return case.glob.base / row.file if case.glob else case.input.path
 
 
 def _escape(text: str, also: str = "") -> str:

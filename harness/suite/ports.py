@@ -19,7 +19,6 @@ from harness.support.files import display_path
 from harness.support.text import listing, nearest, suggest
 
 _BLANK = re.compile(r"(\{(?:data|args|problem)\})")
-_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 @dataclass(frozen=True)
@@ -228,19 +227,16 @@ def _check_title(document: Document, keys: Keys, title: str, known: list[str]) -
 
 def _known_rows(
     document: Document, spec: PortSpec, taken: list[str], vectors: set[str]
-) -> dict[str, dict[range, str]]:
-    found: dict[str, dict[range, str]] = {}
+) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
     for key, reason in spec.known_failures.items():
-        keys, (title, colon, lines) = ("known_failures", key), key.partition(":")
+        keys, (title, colon, rows) = ("known_failures", key), key.partition(":")
         _check_title(document, keys, title, taken)
-        hint = f"Name its failing rows by line, as in {title}:75,80-82; `conform run` prints them."
-        if title in vectors and not colon:
+        hint = f"Name its failing rows, as in {title}:75,80-82; `conform run` prints the keys."
+        if title in vectors and not rows.strip():
             raise document.error(keys, "a case of vectors cannot be excused whole", hint)
         if colon and title not in vectors:
-            raise document.error(keys, f"{title} has no rows", "Remove the lines from its name.")
-        for part in lines.split(",") if colon else ():
-            match = _LINES.fullmatch(part.strip())
-            if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
-                raise document.error(keys, f"'{part}' is no line or range of lines", hint)
-            found.setdefault(title, {})[span] = reason
+            raise document.error(keys, f"{title} has no rows", "Remove the colon and what follows.")
+        if colon:
+            found.setdefault(title, {})[rows] = reason
     return found

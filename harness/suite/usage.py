@@ -30,6 +30,7 @@ class Usage:
         files = [problem.file for problem in problems]
         files += [path for p in problems for case in p.cases.values() for path in case.paths]
         self._defining = {s for file in files if file.is_absolute() for s in (file, file.resolve())}
+        self._case_globs = [case.glob for p in problems for case in p.cases.values() if case.glob]
         # A submodule or a link changes as a whole, and with it all that lies below.
         self._above = {folder for file in self._defining for folder in file.parents}
         scripts = (p.reference for p in problems if isinstance(p.reference, Path))
@@ -78,7 +79,7 @@ class Usage:
         return self.needs(folder) and self._suite.root / PORTS not in folder.parents
 
     def _defines_a_problem(self, path: Path) -> bool:
-        if self.is_read_by_a_script(path):
+        if self.is_read_by_a_script(path) or any(glob.covers(path) for glob in self._case_globs):
             return True
         return path in self._above or not self._defining.isdisjoint((path, *path.parents))
 

@@ -151,32 +151,3 @@ def filled(part: Case, answered: Case) -> Case:
 
         return part.expecting(with_missing_columns(part, stored, computed))
     return answered
-
-
-def check_known_rows(job: Job, parts: Sequence[Case]) -> None:
-    """Each entry must name a row, and together they may not name all that have an answer."""
-    from harness.model.rows import refused_rows, rows_of  # polars is slow to import
-    from harness.support.frames import pl
-
-    unmatched = set(job.known_rows)
-    answers = answers_left = rows_left = 0
-    for part in parts:
-        lines, stored = rows_of(part).lines, part.expected
-        spans = {
-            span: range(*lines.search_sorted(pl.Series([span.start, span.stop])))
-            for span in job.known_rows
-        }
-        unmatched -= {span for span, indices in spans.items() if indices}
-        is_left = ~pl.int_range(len(lines), eager=True).is_in(set().union(*spans.values()))
-        has_answer = ~refused_rows(stored) if stored else lines.is_not_null()
-        answers += int(has_answer.sum())
-        answers_left += int((has_answer & is_left).sum())
-        rows_left += int(is_left.sum())
-    place = f"{display_path(job.target.file)}: known_failures of {job.target.name}"
-    if unmatched:
-        line = min(span.start for span in unmatched)
-        message = f"{place} names line {line} of {job.case.input.path.name}, which is no row"
-        raise SuiteError(message, "Remove the entry, and `conform run` prints the lines afresh.")
-    if not (answers_left if answers else rows_left):
-        message = f"{place} names every row of {job.title} that has an answer"
-        raise SuiteError(message, "A case of vectors cannot be excused whole.")

@@ -32,7 +32,7 @@ from harness.sources.interface import Source
 from harness.support.errors import ConformError
 from harness.support.files import digest, display_path
 from harness.support.text import decode, printable
-from harness.workflows.answers import check_known_rows, completed, source_for
+from harness.workflows.answers import completed, source_for
 from harness.workflows.explaining import explained, form_or_causes
 from harness.workflows.history import History
 from harness.workflows.provenance import Provenance
@@ -133,10 +133,16 @@ class Checker:
         for job in jobs:
             cases.setdefault(job.problem, {})[job.case] = None
             if job.known_rows:
-                check_known_rows(job, job.case.parts)
+                from harness.workflows.known_rows import check_known_rows  # polars is slow
+
+                check_known_rows(job)
         parts: dict[Case, list[Case]] = {}
         for problem, own in cases.items():
             parts |= completed(self.suite, problem, list(own), self.runner)
+        for case in [case for case, own_parts in parts.items() if own_parts[0].rows]:
+            from harness.model.row_names import with_keys  # polars is slow to import
+
+            parts[case] = with_keys(case, parts[case])
         return {job: [replace(job, case=part) for part in parts[job.case]] for job in jobs}
 
     def _judge_parts(self, jobs: Sequence[Job]) -> dict[Job, Verdict]:
