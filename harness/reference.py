@@ -28,7 +28,7 @@ class Data:
     files: Mapping[str, bytes] = field(default_factory=dict, hash=False)
     """For a folder: what it holds, by path."""
     inputs: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    """For a row of vectors: each input, as a float, int, str or bool."""
+    """For a row of vectors: each input, as a float, int, str or bool, or as `json.loads` would."""
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, object]]) -> Self:
@@ -50,8 +50,9 @@ class Data:
 
 
 # An int is a count and must match exactly; a float is held to the tolerance. Text and truth
-# values are for outputs that the problem declares so.
-Metrics = Mapping[str, int | float | str | bool | Sequence[int | float | str | bool]]
+# values are for outputs that the problem declares so, and so is anything nested.
+Value = int | float | str | bool | Sequence["Value"] | Mapping[str, "Value"] | None
+Metrics = Mapping[str, Value]
 Solver = Callable[[Data], Metrics]
 
 

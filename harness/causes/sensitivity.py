@@ -11,6 +11,7 @@ from harness.causes.numbers import Columns, all_wrong, digits_in
 from harness.compare.comparison import compare
 from harness.compare.evidence import every_pair
 from harness.model import Case, Finding, Input, Job, Pair
+from harness.model.row_lines import each_row
 from harness.sources.interface import Source
 from harness.support.errors import DataError
 
@@ -88,8 +89,7 @@ def _nudged_numbers(
     if rows:
         from harness.model.rows import batch_of  # polars is slow to import
 
-        lines = (_nudged(given, units).read().decode().removesuffix("\n") for given in rows)
-        cells = [line.split("\t") for line in lines]
+        cells = [next(each_row(_nudged(given, units))) for given in rows]
         asked.append((batch_of(job.problem, case(rows[0]), cells), rows))
     answered = source.answers([each for each, _ in asked])
     return {

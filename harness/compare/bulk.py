@@ -15,6 +15,7 @@ from harness.compare.values import (
     PUNCTUATION,
     Matches,
     is_strict,
+    match,
     match_numbers,
 )
 from harness.model import Field
@@ -36,6 +37,8 @@ def match_series(field: Field, allow: Set[str], expected: pl.Series, actual: pl.
     elif expected.dtype.is_numeric() and actual.dtype.is_numeric():
         parts = _parts(len(expected), _NUMBERS_AT_ONCE)
         found = pl.concat(_match_binary(field, allow, expected[at], actual[at]) for at in parts)
+    elif field.is_nested:
+        found = _match_nested(field, allow, expected, actual)
     elif field.is_numeric:
         texts = (as_series(as_texts(side)) for side in (expected, actual))
         found = _match_numbers(field, allow, *texts)
@@ -57,6 +60,19 @@ def match_series(field: Field, allow: Set[str], expected: pl.Series, actual: pl.
 
 def _parts(length: int, at_once: int) -> list[slice]:
     return [slice(start, start + at_once) for start in range(0, length, at_once) or [0]]
+
+
+def _match_nested(
+    field: Field, allow: Set[str], expected: pl.Series, actual: pl.Series
+) -> pl.DataFrame:
+    matches = list(map(partial(match, field, allow), expected, actual))
+    return pl.DataFrame(
+        [
+            pl.Series("agrees", [each.agrees for each in matches], pl.Boolean),
+            pl.Series("digits", [each.digits for each in matches], pl.Float64),
+            *(pl.Series(name, [name in each.forgiven for each in matches]) for name in _LENIENCIES),
+        ]
+    )
 
 
 def _match_binary(

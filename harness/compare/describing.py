@@ -7,7 +7,7 @@ from itertools import islice
 
 from harness.compare.comparison import DECLARED, Comparison, stream_name
 from harness.compare.pairing import Pairing
-from harness.compare.values import as_decimal, first_difference
+from harness.compare.values import as_decimal, first_difference, telling_leaf
 from harness.formats.text import with_escaped_bytes
 from harness.model import STDOUT, Difference
 from harness.model.columns import ABSENT
@@ -61,11 +61,21 @@ def _difference(stream: str, pairing: Pairing, index: int) -> Difference:
         pairing.expected.text(index),
         pairing.actual.text(index),
     )
+    path = ""
+    if field.is_nested and expected is not None and actual is not None:
+        path, expected, actual = telling_leaf(field, expected, actual)
+        field = field.inner
+
+    def place(offset: int = 0) -> str:
+        """The place of a nested value starts with its name, which the path stands in for."""
+        where = place_of(stream, pairing, index, offset)
+        return _shown_place(path + where.removeprefix(field.name) if path else where)
+
     if expected is None or actual is None:
         one, other = (
             None if each is None else _shown(each, 0, each.isspace()) for each in (expected, actual)
         )
-        return Difference(_shown_place(place_of(stream, pairing, index)), one, other)
+        return Difference(place(), one, other)
     left, right = first_difference(field, pairing.allow, expected, actual)
     is_hard_to_see = field.type != "bytes" and _is_hard_to_see(expected[left:], actual[right:])
     numbers = (
@@ -75,7 +85,7 @@ def _difference(stream: str, pairing: Pairing, index: int) -> Difference:
         field.allowed(numbers[0], numbers[1]) if numbers and numbers[0] and numbers[1] else None
     )
     return Difference(
-        _shown_place(place_of(stream, pairing, index, right)),
+        place(right),
         _shown(expected, left, is_hard_to_see),
         _shown(actual, right, is_hard_to_see),
         allowed=None if allowed is None else f"{allowed.normalize():g}",

@@ -4,11 +4,12 @@ bulk.py gives the same verdicts for long columns, and comes here for every close
 """
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from harness.compare.nested import Leaf, leaves
 from harness.model import Field
 from harness.model.columns import Values
 from harness.model.fields import MAX_DIGITS, NO_NOISE, NOISE
@@ -69,6 +70,8 @@ def match(field: Field, allow: Set[str], expected: str | None, actual: str | Non
     """`allow` holds `spacing` and `spelling`, if they are forgiven."""
     if expected is None or actual is None:
         return Match(False)
+    if field.is_nested:
+        return _match_nested(field, expected, actual)
     if expected == actual:
         return Match(True, MAX_DIGITS if field.is_numeric else None)
     if field.type == "words":
@@ -137,6 +140,35 @@ def _match_lines(field: Field, allow: Set[str], expected: str, actual: str) -> M
         least([MAX_DIGITS, *(each.digits for each in numbers)]),
         forgiven.union(*(each.forgiven for each in numbers)),
     )
+
+
+def _match_nested(field: Field, expected: str, actual: str) -> Match:
+    found = [each for _, each in match_leaves(field, expected, actual)]
+    return Match(
+        all(each.agrees for each in found),
+        least([each.digits for each in found]),
+        frozenset[str]().union(*(each.forgiven for each in found)),
+    )
+
+
+def match_leaves(field: Field, expected: str, actual: str) -> Iterator[tuple[Leaf, Match]]:
+    """Matches two nested values path by path. Only numbers may differ and still agree."""
+    inner = field.inner
+    for leaf in leaves(field.name, expected, actual):
+        if leaf.expected is None or leaf.actual is None:
+            yield leaf, Match(False)
+        else:
+            yield leaf, match_numbers(inner, frozenset(), leaf.expected, leaf.actual)
+
+
+def telling_leaf(field: Field, expected: str, actual: str) -> Leaf:
+    """Returns the first place at which two nested values differ, or else where they agree least."""
+    matches = list(match_leaves(field, expected, actual))
+    for leaf, found in matches:
+        if not found.agrees:
+            return leaf
+    numbers = [(found.digits, leaf) for leaf, found in matches if found.digits is not None]
+    return min(numbers)[1] if numbers else Leaf(field.name, expected, actual)
 
 
 def first_difference(field: Field, allow: Set[str], expected: str, actual: str) -> tuple[int, int]:

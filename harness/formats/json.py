@@ -15,10 +15,11 @@ from harness.model.columns import Collector, Values
 
 _BLANKS = re.compile(r"[ \t\r\n]*")
 _PLAIN_KEY = re.compile(r"[\w@-]+")
+MAX_DEPTH = 200
 _CONSTANTS = {True: "true", False: "false", None: "null"}
 
 
-class _Number(str):
+class Number(str):
     """A number as it is written."""
 
 
@@ -47,15 +48,42 @@ def read(content: bytes, rule: Rule) -> list[Column]:
     return found
 
 
+def parse(text: str) -> Any:
+    """Returns one document, whose numbers are each a `Number`, or raises UnreadableError."""
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise UnreadableError("it is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"{error.msg}: character {error.pos + 1}") from None
+    except ValueError as error:
+        raise UnreadableError(str(error)) from None
+
+
+def compact(value: Any, depth: int = 0) -> str:
+    """Writes what `parse` returns on one line, with no spaces."""
+    if depth > MAX_DEPTH:
+        raise UnreadableError(f"it is nested over {MAX_DEPTH} deep")
+    if isinstance(value, dict):
+        members = [f"{_quoted(key)}:{compact(each, depth + 1)}" for key, each in value.items()]
+        return "{" + ",".join(members) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join([compact(each, depth + 1) for each in value]) + "]"
+    return str(_written(value))
+
+
+def member_path(path: str, key: str) -> str:
+    if not _PLAIN_KEY.fullmatch(key):
+        return f"{path}[{_quoted(key)}]"
+    return f"{path}.{key}" if path else key
+
+
 def _documents(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder(
-        object_pairs_hook=_object, parse_float=_Number, parse_int=_Number, parse_constant=_Number
-    )
     end = 0
     while (start := _after_blanks(text, end)) < len(text):
         if start == end > 0 and text[end - 1] not in "]}":  # or else 007 would be three numbers
             raise json.JSONDecodeError("Extra data", text, start)
-        document, end = decoder.raw_decode(text, start)
+        document, end = _DECODER.raw_decode(text, start)
         yield document
 
 
@@ -74,6 +102,11 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=Number, parse_int=Number, parse_constant=Number
+)
+
+
 def _leaves(document: Any) -> Iterator[tuple[str, str, str]]:
     """Yields the column, the path and the text of each value that holds no others, in order."""
     pending = [("", "", document)]
@@ -81,8 +114,7 @@ def _leaves(document: Any) -> Iterator[tuple[str, str, str]]:
         name, path, value = pending.pop()
         if isinstance(value, dict) and value:
             for key in reversed(value):
-                step = _step(key, is_first=not path)
-                pending.append((name + step, path + step, value[key]))
+                pending.append((member_path(name, key), member_path(path, key), value[key]))
         elif isinstance(value, list) and value:
             items = f"{name}[]"
             for index in reversed(range(len(value))):
@@ -91,14 +123,8 @@ def _leaves(document: Any) -> Iterator[tuple[str, str, str]]:
             yield name or "$", path or "$", _written(value)
 
 
-def _step(key: str, is_first: bool) -> str:
-    if not _PLAIN_KEY.fullmatch(key):
-        return f"[{_quoted(key)}]"
-    return key if is_first else f".{key}"
-
-
 def _written(value: Any) -> str:
-    if isinstance(value, _Number):
+    if isinstance(value, Number):
         return value
     if isinstance(value, str):
         return _quoted(value)

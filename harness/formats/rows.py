@@ -1,12 +1,16 @@
 """Rows are a line for each row of vectors, and a column for each output. Importing this is slow."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
+from harness.formats import json_rows
+from harness.formats.json import parse
 from harness.model import Answer, Column, Field, Job, Outcome, Problem, UnreadableError
+from harness.model.columns import as_series
 from harness.model.numbers import TRUTH_VALUES
-from harness.model.rows import answered_rows, is_extreme, refused_rows, refusing, rows_of
+from harness.model.rows import REFUSAL, answered_rows, is_extreme, refused_rows, refusing, rows_of
 from harness.support.frames import pl
 from harness.support.text import clip, decode
 
@@ -15,16 +19,34 @@ def read(job: Job, outcome: Outcome, expected: Answer | None) -> Answer:
     """A row that the program gave no line for, and a cell that is not of its type, hold None."""
     fields = list(job.problem.outputs.values())
     lines = printed_lines(outcome)
+    values = _from_objects(lines, fields) if job.speaks_json else _from_cells(job, lines, expected)
+    answer = Answer(columns=tuple(map(Column, fields, values)))
+    return answer if expected else replace(answer, faults=_first_fault(job, outcome, answer, lines))
+
+
+def _from_cells(job: Job, lines: pl.Series, expected: Answer | None) -> list[pl.Series]:
+    fields = list(job.problem.outputs.values())
     refused = _refusals(lines, job.problem)
     if expected and fields[0].type == "text":
         refused &= refused_rows(expected)  # elsewhere, the line may be the very text expected
-    cells = _split(lines, fields, job.target.spec.separator)
-    columns = (
-        Column(field, refusing(_read_values(field, texts), refused))
-        for field, texts in zip(fields, cells, strict=True)
-    )
-    answer = Answer(columns=tuple(columns))
-    return answer if expected else replace(answer, faults=_first_fault(job, outcome, answer, lines))
+    cells = zip(fields, _split(lines, fields, job.target.spec.separator), strict=True)
+    return [refusing(_read_values(field, texts), refused) for field, texts in cells]
+
+
+def _from_objects(lines: pl.Series, fields: Sequence[Field]) -> list[pl.Series]:
+    def cells(line: str | None) -> Sequence[str | None]:
+        with suppress(UnreadableError):
+            return _read_object(line or "", fields) or [REFUSAL] * len(fields)
+        return [None] * len(fields)
+
+    return [as_series(list(column)) for column in zip(*map(cells, lines), strict=True)]
+
+
+def _read_object(line: str, fields: Sequence[Field]) -> list[str] | None:
+    cells = json_rows.read_line(line, fields)
+    if cells and REFUSAL in cells:
+        raise UnreadableError(f"Conform keeps the text {REFUSAL!r} for a row that is refused")
+    return cells
 
 
 def _first_fault(job: Job, outcome: Outcome, answer: Answer, lines: pl.Series) -> tuple[str, ...]:
@@ -53,19 +75,29 @@ def printed_lines(outcome: Outcome) -> pl.Series:
 def why_unreadable(job: Job, line: str) -> str | None:
     """Says why a line that is no refusal gives its row no answer, if it does not."""
     fields = list(job.problem.outputs.values())
+    if job.speaks_json:
+        try:
+            _read_object(line, fields)
+        except UnreadableError as error:
+            return str(error)
+        return None
     cells = _split(pl.Series([line]), fields, job.target.spec.separator)
     for field, (text,) in zip(fields, cells, strict=True):
         if text is None:
             return f"it has no {field.name}"
         try:
-            field.read(text)
+            _read(field, text)
         except UnreadableError as error:
             return f"its {field.name} {error}"
     return None
 
 
-def is_refusal(line: str, problem: Problem) -> bool:
-    return bool(_refusals(pl.Series([line]), problem)[0])
+def is_refusal(line: str, job: Job) -> bool:
+    if not job.speaks_json:
+        return bool(_refusals(pl.Series([line]), job.problem)[0])
+    with suppress(UnreadableError):
+        return json_rows.read_line(line, ()) is None
+    return False
 
 
 def _refusals(lines: pl.Series, problem: Problem) -> pl.Series:
@@ -94,6 +126,8 @@ def _read_values(field: Field, texts: pl.Series) -> pl.Series:
     """Gives each its ordinary spelling. What is not plainly a value goes to `Field.read`."""
     if field.type == "text":
         return texts
+    if field.is_nested:
+        return as_series([None if text is None else _read_or_none(field, text) for text in texts])
     if field.type == "boolean":
         words = texts.str.strip_chars(" ").str.to_lowercase()
         return words.replace_strict(TRUTH_VALUES, default=None, return_dtype=pl.String)
@@ -111,6 +145,16 @@ def _read_values(field: Field, texts: pl.Series) -> pl.Series:
 
 def _read_or_none(field: Field, text: str) -> str | None:
     try:
-        return field.read(text)
+        return _read(field, text)
     except UnreadableError:
         return None
+
+
+def _read(field: Field, text: str) -> str:
+    if not field.is_nested:
+        return field.read(text)
+    try:
+        value = parse(text)
+    except UnreadableError as error:
+        raise UnreadableError(f"is no JSON ({error})") from None
+    return json_rows.nested_cell(field, value)

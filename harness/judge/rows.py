@@ -9,10 +9,12 @@ from harness.compare.comparison import Comparison
 from harness.compare.evidence import evidence
 from harness.compare.rows import digits_by_row, rows_that_agree
 from harness.compare.summaries import joined, summaries
+from harness.compare.values import telling_leaf
 from harness.formats.rows import is_refusal, printed_lines, why_unreadable
 from harness.model import (
     Answer,
     Difference,
+    Field,
     Input,
     Job,
     Outcome,
@@ -25,6 +27,7 @@ from harness.model import (
 from harness.model.results import MAX_ROWS_KEPT, STALE, least_digits, row_label, status_of, summed
 from harness.model.row_inputs import Rows
 from harness.model.row_keys import in_short_lists
+from harness.model.row_lines import one_row
 from harness.model.row_names import excused_rows, numbers_of
 from harness.model.rows import REFUSAL, outputs_of, refused_rows, rows_of
 from harness.support.frames import pl
@@ -149,15 +152,14 @@ class Batch:
         return printed_lines(self.outcome)
 
     def origin(self, index: int) -> tuple[Input, Mapping[str, str]]:
-        cells, whole = self.rows.inputs(index), self.job.case.input
-        line = "\t".join(cells.values()).encode() + b"\n"
-        return Input.of(whole.path, whole.name, line, rows=1), cells
+        cells = self.rows.inputs(index)
+        return one_row(self.job.case.input, cells.values()), cells
 
     def row(self, index: int) -> RowResult:
         inputs = self.rows.inputs(index)
         wanted, given = outputs_of(self.expected, index), outputs_of(self.actual, index)
         status, message = self._why_it_fails(index, wanted, given)
-        separator = self.job.target.spec.separator
+        separator = None if self.job.speaks_json else self.job.target.spec.separator
         if separator and len(inputs) > 1 and any(separator in cell for cell in inputs.values()):
             message += f"; a cell holds {separator!r}, which is the port's separator"
         line, digits = self.rows.lines[index], least_digits([self.digits[index]])
@@ -181,18 +183,26 @@ class Batch:
                 f"it must be refused, but the program printed {shown_value(printed)}",
             )
         may_be_refused = not given or self.actual.columns[0].field.type == "text"
-        if may_be_refused and is_refusal(line, self.job.problem):
+        if may_be_refused and is_refusal(line, self.job):
             answer = ", ".join(map(shown_value, wanted.values()))
             return Status.MISMATCH, f"the program refused it ({printed}), expected {answer}"
         if len(given) < len(self.actual.columns):
             why = why_unreadable(self.job, line)
             return Status.BAD_OUTPUT, f"the program printed {printed!r}, and {why}"
         wrong = [
-            is_and_expected(name, given[name], wanted.get(name, ""))
+            _how_it_differs(pairing.field, given[name], wanted.get(name, ""))
             for pairing in self.comparison.every_pairing
             if not pairing.agrees_at(index) and (name := pairing.field.name)
         ]
         return Status.MISMATCH, "; ".join(wrong)
+
+
+def _how_it_differs(field: Field, actual: str, expected: str) -> str:
+    if not field.is_nested:
+        return is_and_expected(field.name, actual, expected)
+    leaf = telling_leaf(field, expected, actual)
+    given, wanted = cut_around(leaf.actual or "missing", leaf.expected or "nothing there", 60)
+    return f"{clip(leaf.path, 200)} is {given}, expected {wanted}"
 
 
 def _difference(file: str, row: RowResult) -> Difference:

@@ -1,5 +1,6 @@
 """A field says how the values under one name are read, and holds the one rule of tolerance."""
 
+import dataclasses
 import math
 import re
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from decimal import Context, Decimal
 from typing import Literal
 
 from harness.model.numbers import EXACT, likely_cause, read_number, read_truth, spells
-from harness.model.spec import ValueType
+from harness.model.spec import NESTED, ColumnSpec, ValueType
 
 MAX_DIGITS = 17
 ABOUT_ZERO = 1000
@@ -62,10 +63,27 @@ class Field:
     type: FieldType
     tolerance: Tolerance
     modulo: Decimal | None = None
+    declared: ColumnSpec | None = dataclasses.field(default=None, hash=False)
+    """For an output that is nested or has a pattern, of which the type does not say enough."""
 
     @property
     def is_numeric(self) -> bool:
-        return self.type not in ("text", "boolean", "bytes")
+        return self.type not in ("text", "boolean", "bytes", *NESTED)
+
+    @property
+    def is_nested(self) -> bool:
+        return self.type in NESTED
+
+    @property
+    def spec(self) -> ColumnSpec:
+        """What an output's cells in a file of vectors are checked against."""
+        return self.declared or ColumnSpec.model_validate({"type": self.type})
+
+    @property
+    def inner(self) -> "Field":
+        """The field of the values inside a nested one."""
+        kind = self.spec.innermost
+        return Field(self.name, "literal" if kind == "json" else kind, self.tolerance, self.modulo)
 
     def read(self, printed: str) -> str:
         """Returns a declared value in ordinary spelling, or raises UnreadableError."""

@@ -78,11 +78,15 @@ def _tolerance(tolerance: Tolerance) -> str:
 
 def _outputs(problem: Problem) -> str:
     outputs = (
-        f"Output(name={each.name!r}, type={each.type!r}, "
+        f"Output(name={each.name!r}, type={_type(each)!r}, "
         f"tolerance={_tolerance(each.tolerance)}, modulo={each.modulo!r})"
         for each in problem.outputs.values()
     )
     return f"[{', '.join(outputs)}]"
+
+
+def _type(output: Field) -> str | None:
+    return f"list of {output.spec.innermost}" if output.type == "list" else output.type
 
 
 def _metric(column: Column) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from harness.model.inputs import Input
 from harness.model.results import row_label, row_place
+from harness.model.row_lines import ESCAPED, ESCAPES, cells_of
 from harness.support.frames import pl
 
 LINE = "the line"
@@ -40,7 +41,7 @@ class Rows:
         return key if self.find_keys and (has_id or key != str(self.lines[index])) else ""
 
     def inputs(self, index: int) -> dict[str, str]:
-        return dict(zip(self.names, self._texts[index].split("\t"), strict=True))
+        return dict(zip(self.names, cells_of(self.given, self._texts[index]), strict=True))
 
     def place(self, index: int) -> str:
         """Returns a row's file and line, followed by its inputs."""
@@ -50,7 +51,10 @@ class Rows:
     def table(self) -> pl.DataFrame:
         """Returns the `LINE` of each row, and a column for each input."""
         cells = self._texts.str.splitn("\t", len(self.names)).struct.rename_fields(list(self.names))
-        return cells.struct.unnest().insert_column(0, self.lines.alias(LINE))
+        inputs = cells.struct.unnest()
+        if self.given.name == ESCAPED:
+            inputs = inputs.select(pl.all().str.replace_many(list(ESCAPES.values()), list(ESCAPES)))
+        return inputs.insert_column(0, self.lines.alias(LINE))
 
     @cached_property
     def _texts(self) -> pl.Series:

@@ -1,6 +1,6 @@
 """Batches of rows of vectors, held in columns so that millions can be handled.
 
-A batch's input has a line for each row, with tabs between the cells. Its answer has a column for
+A batch's input has a line for each row, as row_lines.py describes. Its answer has a column for
 each output, in which a refused row holds `REFUSAL`. Importing this is slow.
 """
 
@@ -8,18 +8,20 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from harness.model.answers import Answer
 from harness.model.columns import Column, as_series
 from harness.model.inputs import Input
 from harness.model.row_inputs import LINE, NAME, Rows
+from harness.model.row_lines import ESCAPED, ESCAPES, PLAIN
 from harness.model.suite import Case, Problem
 from harness.support.errors import SuiteError
 from harness.support.frames import pl
 
 REFUSED = "is refused"
 REFUSAL = "(refused)\n"
-"""No cell can hold this, since a row is one line."""
+"""No output can be this text: a line cannot hold it, and formats/rows.py refuses it."""
 MAX_ROWS = 50_000_000
 
 
@@ -30,9 +32,8 @@ def column(output: str) -> str:
 
 def make_batch(case: Case, problem: Problem, table: pl.DataFrame) -> Case:
     """Returns the part of a case that has these rows, with any outputs that the table holds."""
-    names, text = list(problem.inputs), io.BytesIO()
-    table.select(names).write_csv(text, include_header=False, separator="\t", quote_style="never")
-    given = Input.of(case.input.path, "case.tsv", text.getvalue(), len(table))
+    names = list(problem.inputs)
+    given = _as_input(case.input.path, table.select(names))
     rows = partial(Rows, given, names, table[LINE], table.get_column(NAME, default=None))
     batch = replace(case, input=given, answer=None, batches=None, rows=rows)
     columns = tuple(
@@ -41,6 +42,18 @@ def make_batch(case: Case, problem: Problem, table: pl.DataFrame) -> Case:
         if column(name) in table.columns
     )
     return batch.expecting(Answer(columns=columns, is_stored=True)) if columns else batch
+
+
+def _as_input(path: Path, cells: pl.DataFrame) -> Input:
+    name, lines = PLAIN, _lines(cells)
+    if lines.count(b"\t") + lines.count(b"\n") > cells.height * cells.width:
+        name, lines = ESCAPED, _lines(cells.select(pl.all().str.replace_many(ESCAPES)))
+    return Input.of(path, name, lines, len(cells))
+
+
+def _lines(cells: pl.DataFrame) -> bytes:
+    cells.write_csv(text := io.BytesIO(), include_header=False, separator="\t", quote_style="never")
+    return text.getvalue()
 
 
 def batch_of(

@@ -32,6 +32,7 @@ from harness.model.spec_values import (
     Variable,
 )
 
+Protocol = Literal["tsv", "jsonl"]
 IMAGE_KEYS = ("toolchain", "image", "dockerfile")
 
 
@@ -92,6 +93,8 @@ class VariantSpec(Spec):
     """The problems that it takes."""
     separator: Separator | None = None
     """What parts the cells of a row, both ways, in place of a tab."""
+    protocol: Protocol | None = None
+    """How it gets rows and answers them. By default jsonl where a value is nested, else tsv."""
     timeout: Seconds = 60
     """Seconds for one case, or for one row."""
     build_timeout: Seconds | None = None
@@ -115,6 +118,12 @@ class VariantSpec(Spec):
             raise InvalidValueError(
                 f"both '{keys[0]}' and '{keys[1]}' are set", "Keep one of them."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _separator_needs_cells(self) -> Self:
+        if self.separator and self.protocol == "jsonl":
+            raise InvalidValueError("`protocol: jsonl` has no 'separator'", "Keep one of them.")
         return self
 
 
@@ -297,7 +306,8 @@ class RuleSpec(Spec):
 Rule = Annotated[RuleSpec, BeforeValidator(_ignore_alone, json_schema_input_type=Ignore | RuleSpec)]
 
 
-ValueType = Literal["number", "integer", "text", "boolean"]
+ValueType = Literal["number", "integer", "text", "boolean", "json", "list"]
+NESTED = ("json", "list")
 
 
 class ColumnSpec(Spec):
@@ -308,6 +318,26 @@ class ColumnSpec(Spec):
     max: Number | None = None
     decimals: Annotated[int, Field(ge=0, le=400)] | None = None
     """A table's numbers are rounded to this many, and `fuzz` draws no more."""
+    pattern: Pattern | None = None
+    """A regular expression that the whole of a text matches."""
+    of: "Column | None" = None
+    """What a list holds. By default, any JSON."""
+    min_items: Annotated[int, Field(ge=0, le=100_000)] | None = None
+    max_items: Annotated[int, Field(ge=0)] | None = None
+
+    @property
+    def is_nested(self) -> bool:
+        return self.type in NESTED
+
+    @property
+    def item(self) -> "ColumnSpec":
+        """What the values inside a nested one are."""
+        return self.of or ColumnSpec(type="json")
+
+    @property
+    def innermost(self) -> ValueType:
+        """Its type, or for a list that of the items, however deep they lie."""
+        return self.item.innermost if self.type == "list" else self.type
 
     @property
     def is_numeric(self) -> bool:
@@ -315,12 +345,27 @@ class ColumnSpec(Spec):
 
     @model_validator(mode="after")
     def _limits_need_numbers(self) -> Self:
-        if self.type in ("text", "boolean") and (self.min or self.max or self.decimals is not None):
-            raise InvalidValueError(
-                "only numbers have a min, max or decimals", "Add `type: number`."
-            )
+        has_limits = self.min or self.max or self.decimals is not None
+        if has_limits and self.type not in ("number", "integer"):
+            hint = "Put it under `of`." if self.type == "list" else "Add `type: number`."
+            raise InvalidValueError("only numbers have a min, max or decimals", hint)
         if self.min and self.max and Decimal(self.min) > Decimal(self.max):
             raise InvalidValueError("min is above max", "Swap them.")
+        return self
+
+    @model_validator(mode="after")
+    def _keys_suit_the_type(self) -> Self:
+        for key in ("of", "min_items", "max_items"):
+            if getattr(self, key) is not None and self.type != "list":
+                raise InvalidValueError(f"only a list has '{key}'", "Add `type: list`.")
+        if self.max_items is not None and (self.min_items or 0) > self.max_items:
+            raise InvalidValueError("min_items is above max_items", "Swap them.")
+        if self.words and self.is_nested:
+            raise InvalidValueError(f"{self.type} has no 'words'", "Put them under a list's `of`.")
+        if self.pattern and self.type != "text":
+            raise InvalidValueError("only text has a pattern", "Use `type: text`.")
+        if self.pattern and self.words:
+            raise InvalidValueError("both 'words' and 'pattern' are set", "Keep one of them.")
         return self
 
 
@@ -333,8 +378,12 @@ class OutputSpec(ColumnSpec):
 
     @model_validator(mode="after")
     def _tolerance_needs_a_number(self) -> Self:
-        if (self.tolerance and self.type != "number") or (self.modulo and not self.is_numeric):
-            raise InvalidValueError(f"{self.type} is compared exactly", "Use `type: number`.")
+        kind = self.innermost
+        takes_modulo = kind in ("number", "integer", "json") and not self.words
+        if (self.tolerance and kind not in ("number", "json")) or (
+            self.modulo and not takes_modulo
+        ):
+            raise InvalidValueError(f"{kind} is compared exactly", "Use `type: number`.")
         return self
 
 

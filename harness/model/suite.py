@@ -150,6 +150,14 @@ class Job:
         return f"{self.problem.name}/{self.case.name}"
 
     @property
+    def speaks_json(self) -> bool:
+        """Whether the target gets its rows, and answers them, as JSON Lines."""
+        if protocol := self.target.spec.protocol:
+            return protocol == "jsonl"
+        inputs, outputs = self.problem.inputs.values(), self.problem.outputs.values()
+        return any(each.is_nested for each in inputs) or any(each.is_nested for each in outputs)
+
+    @property
     def is_taken(self) -> bool:
         """Whether the target runs this case at all."""
         only = self.target.spec.cases

@@ -10,6 +10,7 @@ from functools import cache
 from harness.model import Job, Outcome, Stage, Target
 from harness.runtime.interface import Options, Runtime
 from harness.runtime.laying_out import own_name
+from harness.runtime.protocol import protocol_key
 from harness.support.cache import Blob, harness_identity
 from harness.support.files import digest
 
@@ -67,6 +68,7 @@ class Builds:
             self._settings,
             job.case.input.digest,
             own_name(job),
+            protocol_key(job),
             job.case.ignored_files,
             None if job.case.ignored_files is None else self.target.litter(),
         )

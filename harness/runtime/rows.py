@@ -28,11 +28,8 @@ class RowRunner:
     """The pattern of a line that refuses its row."""
     max_faults: int
 
-    def outcome(self, given: Input, separator: str | None = None) -> Outcome:
+    def outcome(self, given: Input) -> Outcome:
         """Returns an outcome that has exactly one line for each row."""
-        if separator:
-            content = given.read().replace(b"\t", separator.encode())
-            given = Input.of(given.path, given.name, content, given.rows)
         whole = self.run(given, 1)
         if (lines := self.answers(whole, given.rows)) is None:
             return _Search(given, self).finish(whole)

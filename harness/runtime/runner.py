@@ -9,6 +9,7 @@ from harness.model import Input, Job, Outcome, Progress, Target
 from harness.runtime.builds import Builds
 from harness.runtime.host import HostRuntime
 from harness.runtime.interface import Options, Runtime
+from harness.runtime.protocol import refuse_unfit
 from harness.runtime.scheduler import Scheduler, Timings
 from harness.runtime.session import Session
 from harness.support.cache import Cache
@@ -92,6 +93,7 @@ class Runner:
         self.prepare(job.target for job in jobs)
         fresh = []
         for job in jobs:
+            refuse_unfit(job)
             if remembered := self._remembered.pop(_run_of(job), None):
                 yield job, remembered()
             else:

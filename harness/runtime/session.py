@@ -14,6 +14,7 @@ from harness.runtime.builds import Builds, fill
 from harness.runtime.collection import Baseline, collect
 from harness.runtime.interface import CannotCollectError, CannotRunError, Command, Options, Sandbox
 from harness.runtime.laying_out import first_clash, is_laid_out, is_there, laid_out
+from harness.runtime.protocol import as_sent, refusal_line
 from harness.runtime.rows import RowRunner
 from harness.support.cache import Blob, Cache
 from harness.support.files import File, pack
@@ -87,9 +88,9 @@ class Session:
                 return self._run(problem, given)
             if job.key in self._builds.given_up:
                 return Outcome(stdout=b"\n" * given.rows, rows_not_run=given.rows)
-            run, refusal_line = partial(self._run, problem), job.problem.refusal_line
-            rows = RowRunner(run, refusal_line, self._options.max_faults)
-            outcome = rows.outcome(given, self.target.spec.separator)
+            run = partial(self._run, problem)
+            rows = RowRunner(run, refusal_line(job), self._options.max_faults)
+            outcome = rows.outcome(as_sent(job))
             if outcome.rows_not_run:
                 self._builds.given_up.add(job.key)
             return outcome

@@ -1,7 +1,7 @@
 """A problem's reference.py as the source."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
@@ -10,7 +10,9 @@ from pathlib import Path
 from harness.compare.comparison import compare
 from harness.formats.metrics import with_point
 from harness.model import Answer, Case, Column, Input, Problem, Rules, Tolerance
+from harness.model.row_lines import each_row
 from harness.reference import Data, Picture
+from harness.sources.python_values import from_cell
 from harness.sources.replies import Replies
 from harness.sources.script import GUIDE, Script
 from harness.sources.solvers import SOLVE, Reply, Solution, Solvers
@@ -20,12 +22,6 @@ from harness.support.files import display_path
 
 # Right ways of computing must agree this much better than the tolerance asks.
 STABILITY_MARGIN = 20
-_PYTHON_TYPES: dict[str, Callable[[str], object]] = {
-    "number": float,
-    "integer": int,
-    "text": str,
-    "boolean": "true".__eq__,
-}
 
 
 class UnstableError(DataError):
@@ -83,8 +79,8 @@ class Reference:
         twins = self._solvers.twins if solver == SOLVE and is_drawn else []
         solutions: dict[int, Solution | None] = {}
         with self.script.calling():
-            for index, line in enumerate(case.input.read().decode().split("\n")[:-1]):
-                data = self._row(line)
+            for index, cells in enumerate(each_row(case.input)):
+                data = self._row(cells)
                 solution = self._solvers.call(solver, data).solution if data else None
                 if solution and (missing := self.problem.outputs.keys() - solution.keys()):
                     raise TypeError(f"a solver gives no '{min(missing)}'")
@@ -161,17 +157,17 @@ class Reference:
 
     def _data(self, given: Input) -> Data:
         if given.rows:
-            return self._row(given.read().decode().removesuffix("\n")) or Data(b"")
+            return self._row(next(each_row(given))) or Data(b"")
         if given.files is None:
             return Data(given.read(), given.args)
         return Data(b"", given.args, {f.path: f.content for f in given.files if not f.is_folder})
 
-    def _row(self, line: str) -> Data | None:
+    def _row(self, row: Sequence[str]) -> Data | None:
         """None if a cell is not of its type."""
         specs = self.problem.inputs
-        cells = dict(zip(specs, line.split("\t"), strict=True))
+        cells = dict(zip(specs, row, strict=True))
         try:
-            inputs = {name: _PYTHON_TYPES[specs[name].type](cell) for name, cell in cells.items()}
+            inputs = {name: from_cell(specs[name], cell) for name, cell in cells.items()}
         except ValueError:
             return None
         return Data(Data.from_rows([cells]).content, inputs=inputs)

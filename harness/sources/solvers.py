@@ -2,12 +2,15 @@
 
 import numbers
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from harness.model import Field, Tolerance
+from harness.formats.json_rows import nested_cell
+from harness.model import Field, Tolerance, UnreadableError
 from harness.reference import Data, Mistake, Solver, Unsuitable
+from harness.sources.python_values import as_json
 from harness.sources.script import Script
 
 SOLVE = "solve"
@@ -41,10 +44,10 @@ class Solvers:
         module = self.script.module
         try:
             if name != SOLVE:
-                return Reply(self._solution(self._others[name](replace(data))))
+                return Reply(self._solution(self._others[name](_copy(data))))
             if self.script.defines("check"):
-                module.check(replace(data))
-            return Reply(self._solution(module.solve(replace(data))))
+                module.check(_copy(data))
+            return Reply(self._solution(module.solve(_copy(data))))
         except Unsuitable as error:
             return Reply(None, str(error))
         except (ArithmeticError, ValueError) as error:  # such as the logarithm of zero
@@ -63,7 +66,8 @@ class Solvers:
                 raise TypeError(f"the metric {name!r} is not one word")
             output = self.outputs.get(name) or Field(name, None, Tolerance())
             is_list = (
-                isinstance(value, Iterable)
+                not output.is_nested
+                and isinstance(value, Iterable)
                 and not isinstance(value, str)
                 and getattr(value, "ndim", None) != 0
             )
@@ -73,7 +77,18 @@ class Solvers:
         return answer
 
 
+def _copy(data: Data) -> Data:
+    """A solver may change a nested input in place."""
+    nested = {name: each for name, each in data.inputs.items() if isinstance(each, dict | list)}
+    return replace(data, inputs={**data.inputs, **deepcopy(nested)}) if nested else replace(data)
+
+
 def _spelling(output: Field, value: Any) -> str:
+    if output.is_nested:
+        try:
+            return nested_cell(output, as_json(value))
+        except UnreadableError as error:
+            raise TypeError(f"the output {output.name!r} {error}") from None
     if output.type == "text":
         return str(value)
     if output.type == "boolean":

@@ -60,7 +60,13 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> P
     tolerance = Tolerance().with_parts(spec.tolerance.relative, spec.tolerance.absolute)
     reference = _reference(entry, spec)
     outputs = {
-        name: Field(name, given.type, _own_tolerance(given.tolerance) or tolerance, given.modulo)
+        name: Field(
+            name,
+            given.type,
+            _own_tolerance(given.tolerance) or tolerance,
+            given.modulo,
+            given if given.is_nested or given.pattern else None,
+        )
         for name, given in spec.outputs.items()
     }
     cases: dict[str, Case] = {}

@@ -4,10 +4,11 @@ import shlex
 from contextlib import closing
 from dataclasses import replace
 
-from harness.model import Case, Input, Problem, Progress, Stage, Target
+from harness.model import Case, Input, Job, Problem, Progress, Stage, Target
 from harness.runtime.docker.sandbox import DockerSandbox
 from harness.runtime.docker.shell import interact
 from harness.runtime.interface import CannotRunError, Options
+from harness.runtime.protocol import as_sent
 from harness.runtime.runner import Runner
 from harness.runtime.session import run_command
 from harness.support.build_log import first_errors
@@ -33,8 +34,9 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None
             progress.notice(message)  # a reason for a shell, not against one
-        inputs = {_file_name(case): case.parts[0].input for case in problem.cases.values()}
-        files = [file for name, given in inputs.items() for file in _files(name, given, target)]
+        jobs = {case: Job(target, problem, case.parts[0]) for case in problem.cases.values()}
+        inputs = {_file_name(case, job): as_sent(job) for case, job in jobs.items()}
+        files = [file for name, given in inputs.items() for file in _files(name, given)]
         sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
         name, first = next(iter(inputs.items()), ("FILE", None))
         example = run_command(target, problem.name, f"/tmp/data/{name}", first)
@@ -45,13 +47,13 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
         return interact(sandbox.container, target.spec.env)
 
 
-def _file_name(case: Case) -> str:
-    return f"{case.name}.tsv" if case.batches else case.input.path.name
+def _file_name(case: Case, job: Job) -> str:
+    suffix = "jsonl" if job.speaks_json else "tsv"
+    return f"{case.name}.{suffix}" if case.batches else case.input.path.name
 
 
-def _files(name: str, given: Input, target: Target) -> list[File]:
+def _files(name: str, given: Input) -> list[File]:
     """Of a table of vectors, the first batch as the program gets it."""
     if given.files is not None:
         return [replace(file, path=f"{name}/{file.path}") for file in given.files]
-    separator = (given.rows and target.spec.separator) or "\t"
-    return [File(name, given.read().replace(b"\t", separator.encode()))]
+    return [File(name, given.read())]

@@ -5,14 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
+from harness.formats.json import Number, compact, parse
+from harness.model import UnreadableError
 from harness.model.numbers import TRUTH_VALUES, read_number
 from harness.model.rows import is_extreme
 from harness.model.spec import ColumnSpec
 from harness.support.errors import DataError
 from harness.support.frames import pl
-from harness.support.text import clip
+from harness.support.text import clip, count
 
 
 def _number_pattern(mark: str, groups: str) -> str:
@@ -26,6 +28,14 @@ _NUMBER = {mark: _number_pattern(mark, groups) for mark, groups in _OTHER_MARK.i
 _WHOLE = "^[-+]?[0-9]{1,1000}$"
 # A spreadsheet may save the word 1 as 1.00, and numpy as 1.000000000000000000e+00.
 _ZEROS = r"(?:[.,]0{1,2}|\.0{4,}(?:[eE]\+00)?)"
+_STARTS_AS_JSON = r'^\s*(?:[-\[{"0-9]|(?:true|false|null|NaN|Infinity)\s*$)'
+_KINDS: dict[str, tuple[type, str]] = {
+    "list": (list, "a list"),
+    "text": (str, "a string"),
+    "boolean": (bool, "true or false"),
+    "number": (Number, "a number"),
+    "integer": (Number, "a number"),
+}
 
 
 class CellError(Exception):
@@ -75,6 +85,8 @@ def could_be(cell: pl.Expr, spec: ColumnSpec) -> pl.Expr:
     """Whether a cell is of the column's kind, whatever the bounds and the other cells say."""
     if is_free_text(spec):
         return cell.is_not_null()
+    if spec.is_nested:
+        return cell.str.contains(_STARTS_AS_JSON).fill_null(False)
     words = "|".join(map(pl.escape_regex, spec.words or TRUTH_VALUES))
     pattern = "|".join(_NUMBER.values()) if spec.is_numeric else f"^(?i:{words}){_ZEROS}?$"
     return cell.str.strip_chars().str.contains(pattern).fill_null(False)
@@ -178,11 +190,71 @@ def _whole(text: str) -> str:
 
 def read_words(cells: Cells) -> Cells:
     """Checks a column of anything but numbers."""
+    if cells.spec.is_nested:
+        return _utf8(cells).mapped(partial(_nested, cells.spec))
+    if cells.spec.pattern:
+        return _utf8(cells).mapped(partial(_matching, cells.spec.pattern))
     if is_free_text(cells.spec):
-        broken = cells.texts.str.contains("\ufffd", literal=True)
-        cells.refuse(broken, "is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
-        return cells
+        return _utf8(cells)
     return cells.mapped(partial(_word, cells.spec.words))
+
+
+def _utf8(cells: Cells) -> Cells:
+    broken = cells.texts.str.contains("\ufffd", literal=True)
+    cells.refuse(broken, "is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
+    return cells
+
+
+def _matching(pattern: str, text: str) -> str:
+    if not re.fullmatch(pattern, text):
+        raise CellError(f"does not match {pattern}", "Correct it, or the `pattern`.")
+    return text
+
+
+def _nested(spec: ColumnSpec, text: str) -> str:
+    try:
+        return compact(_checked(spec, parse(text), ""))
+    except UnreadableError as error:
+        hint = 'Write it like [1, 2] or {"a": "b"}, with double quotes around a string.'
+        raise CellError(f"is not JSON: {error}", hint) from None
+
+
+def _checked(spec: ColumnSpec, value: Any, path: str) -> Any:
+    """Checks a list and each of its items, which get their ordinary spelling."""
+    try:
+        value = _checked_alone(spec, value)
+    except CellError as error:
+        problem, hint = error.args
+        raise CellError(f"has an item {path} that {problem}" if path else problem, hint) from None
+    if spec.type != "list" or not spec.of:
+        return value
+    return [_checked(spec.of, item, f"{path}[{at}]") for at, item in enumerate(value)]
+
+
+def _checked_alone(spec: ColumnSpec, value: Any) -> Any:
+    if spec.type == "json":
+        return value
+    kind, name = _KINDS[spec.type]
+    if type(value) is not kind:
+        raise CellError(f"is not {name}", "Correct it, or declare the type `json`.")
+    if spec.type == "list":
+        _check_length(spec, len(value))
+    elif spec.words and kind is not bool:
+        return kind(_word(spec.words, value))
+    elif spec.pattern:
+        return _matching(spec.pattern, value)
+    elif spec.is_numeric:
+        number = _bounded(spec, value)
+        return Number(_whole(number) if spec.type == "integer" else number)
+    return value
+
+
+def _check_length(spec: ColumnSpec, items: int) -> None:
+    problem = f"has {count(items, 'item')}"
+    if items < (spec.min_items or 0):
+        raise CellError(problem, f"The least that this problem takes is {spec.min_items}.")
+    if spec.max_items is not None and items > spec.max_items:
+        raise CellError(problem, f"The most that this problem takes is {spec.max_items}.")
 
 
 def _word(words: list[str] | None, text: str) -> str:
