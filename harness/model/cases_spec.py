@@ -80,6 +80,18 @@ class ProblemSpec(Spec):
     compare: dict[Text, Rule] = {}
     """Where no answers are declared: a rule for stdout, for stderr, or for files by a glob."""
 
+    @model_validator(mode="after")
+    def _metrics_are_plain(self) -> Self:
+        has_metrics = any(not (case.vectors or case.fails) for case in self.cases.values())
+        for name, output in self.outputs.items():
+            if (output.is_nested or output.pattern) and (has_metrics or not self.inputs):
+                what = "is nested" if output.is_nested else "has a pattern"
+                raise InvalidValueError(
+                    f"the output '{name}' {what}, which is for vectors and not for metrics",
+                    "Declare `inputs` and give every case `vectors`, or compare a whole `output`.",
+                )
+        return self
+
 
 class SuiteSpec(Spec):
     """conform.yaml"""

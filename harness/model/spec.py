@@ -402,3 +402,13 @@ Output = Annotated[
 class TableSpec(Spec):
     columns: Annotated[dict[Name, Column], Field(min_length=1)]
     max_rows: Annotated[int, Field(gt=0)] = 100_000
+
+    @model_validator(mode="after")
+    def _flat(self) -> Self:
+        for name, column in self.columns.items():
+            if column.is_nested:
+                raise InvalidValueError(
+                    f"the column '{name}' is nested, which only a value in vectors can be",
+                    "Declare it `text`, or declare `inputs` and use `vectors`.",
+                )
+        return self

@@ -29,7 +29,7 @@ _WHOLE = "^[-+]?[0-9]{1,1000}$"
 # A spreadsheet may save the word 1 as 1.00, and numpy as 1.000000000000000000e+00.
 _ZEROS = r"(?:[.,]0{1,2}|\.0{4,}(?:[eE]\+00)?)"
 _STARTS_AS_JSON = r'^\s*(?:[-\[{"0-9]|(?:true|false|null|NaN|Infinity)\s*$)'
-_KINDS: dict[str, tuple[type, str]] = {
+_KINDS: dict[str, tuple[Any, str]] = {
     "list": (list, "a list"),
     "text": (str, "a string"),
     "boolean": (bool, "true or false"),
