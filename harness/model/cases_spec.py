@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from harness.model.spec import (
     Column,
@@ -17,13 +17,44 @@ from harness.model.spec import (
 from harness.model.spec_values import AnyText, InvalidValueError, Name, Text, Word
 
 
+def _as_conditions(given: object) -> object:
+    if isinstance(given, str):
+        return {given: None}
+    if isinstance(given, dict) and (empty := [k for k, v in given.items() if v in (None, [])]):
+        hint = f"List its values, or name the field alone, as in `refused: {empty[0]}`."
+        raise InvalidValueError(f"'{empty[0]}' has no value", hint)
+    if isinstance(given, dict):
+        return {name: [each] if isinstance(each, str) else each for name, each in given.items()}
+    return given
+
+
+_Scalar = str | float | bool
+Conditions = Annotated[
+    dict[Text, list[AnyText] | None],
+    BeforeValidator(_as_conditions, json_schema_input_type=str | dict[str, _Scalar | list[_Scalar]]),
+]
+_FOR_VECTORS = ("columns", "rows", "from_", "id", "where", "unless", "refused")
+
+
 class CaseSpec(Spec):
     data: Text | None = None
     """The input: a file or a folder."""
     args: list[AnyText] = []
     """What {args} stands for."""
     vectors: Text | None = None
-    """A table in which each row is a test."""
+    """A table, or a file of JSON, JSON Lines or YAML, in which each row is a test; or a glob."""
+    rows: Text | None = None
+    """The path to the rows, such as groups.*.tests. Each inherits the keys above it."""
+    from_: Annotated[dict[Text, Text], Field(alias="from")] = {}
+    """The path in a row of each input or output that has another name there."""
+    id: Text | None = None
+    """The field that names a row in reports and in `known_failures`."""
+    where: Conditions = {}
+    """Only rows that meet all of these count."""
+    unless: Conditions = {}
+    """Rows that meet any of these are left out."""
+    refused: Conditions = {}
+    """Rows that meet any of these must be refused."""
     columns: Annotated[list[Text], Field(min_length=1)] | None = None
     """The columns of a table of vectors that has no header, with _ for a spare one."""
     about: Text | None = None
@@ -51,8 +82,9 @@ class CaseSpec(Spec):
             others.append("status")
         if self.vectors and others:
             raise InvalidValueError(f"a case of vectors has no '{others[0]}'", "Remove it.")
-        if self.columns and not self.vectors:
-            raise InvalidValueError("'columns' needs 'vectors'", "Name the table.")
+        for key in _FOR_VECTORS:
+            if getattr(self, key) and not self.vectors:
+                raise InvalidValueError(f"'{key.rstrip('_')}' needs 'vectors'", "Name the table.")
         if len(given) > 1 and given != ["output", "files"]:
             raise InvalidValueError(f"both '{given[0]}' and '{given[1]}' are set", "Keep one.")
         if self.fails and self.status == 0:

@@ -25,6 +25,8 @@ class Input:
     """If not 0, each line is a test of its own."""
     skipped_lines: int = 0
     """For a table, or its first batch: how many comments and empty rows lie below the header."""
+    filtered_rows: int = 0
+    """For the first batch of a case: how many rows its `where` and `unless` leave out."""
     ignored: tuple[str, ...] = ()
     """What a folder holds on disk, but is no part of the input because git ignores it."""
 

@@ -14,6 +14,7 @@ from harness.model.inputs import Input
 from harness.model.rules import Leniency, Rules
 from harness.model.spec import ColumnSpec, TableSpec
 from harness.model.target import Program, Target
+from harness.model.vectors import Selection
 from harness.support.errors import SuiteError
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Case:
     """For such a batch: gives the inputs of its rows."""
     columns: tuple[str, ...] = ()
     """For a table of vectors that has no header."""
+    selection: Selection = Selection()  # noqa: RUF009 - it is frozen
+    """For vectors: where their rows and fields are, and which count."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
     glob: Glob | None = None
@@ -70,6 +73,12 @@ class Case:
         layouts = [rule.layout.path for rule in self.rules.streams.values() if rule and rule.layout]
         data = self.glob.files if self.glob else (self.input.path,)
         return [path for path in (*data, self.output, self.files, *layouts) if path]
+
+    @property
+    def vector_files(self) -> Sequence[Path]:
+        if not self.batches:
+            return ()
+        return self.glob.files if self.glob else (self.input.path,)
 
     @property
     def parts(self) -> Sequence["Case"]:

@@ -145,9 +145,12 @@ def shard(plan: Plan, index: int, total: int) -> Plan:
 
 def left_out_of_inputs(jobs: Iterable[Job]) -> list[str]:
     """Says what the tables and folders of these jobs hold that no program was given."""
-    inputs = [case.parts[0].input for case in dict.fromkeys(job.case for job in jobs)]
+    titles = {job.case: job.title for job in jobs}
+    inputs = [part.input for case in titles for part in case.parts]
+    filtered = {title: case.parts[0].input.filtered_rows for case, title in titles.items()}
+    rows = [f"{count(number, 'row')} of {title}" for title, number in filtered.items() if number]
     skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
     lines = [f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items()]
     files = dict.fromkeys(f"{each.path.name}/{name}" for each in inputs for name in each.ignored)
-    kinds = {"comments and empty rows": lines, "data that git ignores": list(files)}
+    kinds = {"by `where` and `unless`": rows, "comments and empty rows": lines, "data that git ignores": list(files)}
     return [f"{kind}: {listing(names, 6)}" for kind, names in kinds.items() if names]

@@ -72,7 +72,7 @@ class Document:
             message = f"{display_path(path)}:{line}: not valid YAML: {control[0]!a} is not text"
             raise SuiteError(message, "Remove it, and save the file as UTF-8.")
         try:
-            document.value = _Builder(document, _events(text)).root()
+            document.value = _Builder(document, yaml_events(text)).root()
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", None) or "it holds characters that are not text"
@@ -139,7 +139,7 @@ def _keys_at(model: type[BaseModel], keys: Keys) -> list[str]:
                 next(remaining, None)
             pending.extend(reversed(get_args(kind)))
         model = kind
-    return list(model.model_fields)
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def _syntax_hint(problem: str, text: str) -> str:
@@ -151,7 +151,7 @@ def _syntax_hint(problem: str, text: str) -> str:
     return f"Indent with spaces, not tabs. {_QUOTE_IT}"
 
 
-def _events(text: str) -> Iterator[Any]:
+def yaml_events(text: str) -> Iterator[Any]:
     loader: Any = Loader(text)
     line = 0
     try:

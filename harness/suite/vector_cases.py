@@ -29,7 +29,7 @@ def vector_case(
 
     @cache
     def batches() -> Sequence[Case]:
-        from harness.suite.tables.vectors import read_vectors  # polars is slow to import
+        from harness.suite.vectors.batches import read_vectors  # polars is slow to import
 
         with naming_file(path):
             return read_vectors(problem, case)

@@ -30,6 +30,14 @@ class Declared(NamedTuple):
     refusal: str = ""
     names: Sequence[str] = ()
     """The columns of a file that needs no header."""
+    fields: Sequence[str] = ()
+    """The columns that name or choose rows."""
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ColumnSpec]]:
+        """The name and spec of each input and output, by its label in a frame."""
+        inputs = {name: (name, spec) for name, spec in self.inputs.items()}
+        return inputs | {column(name): (name, spec) for name, spec in self.outputs.items()}
 
 
 class Column(NamedTuple):
@@ -83,6 +91,13 @@ class Layout:
     @property
     def last(self) -> Column:
         return list(self.columns.values())[-1]
+
+    def field(self, name: str) -> pl.Expr:
+        """The cell of a column that names or chooses rows, which is null if there is none."""
+        if self.keys.count(key := heading_key(name)) > 1:
+            message = f"the header has the column '{name}' twice"
+            raise DataError(message, "Rename or remove one.", self.header.line)
+        return cell(self.keys.index(key)) if key in self.keys else pl.lit(None, pl.String)
 
     def is_refusal(self) -> pl.Expr:
         """Whether a row's first output says that the row must be refused."""
@@ -213,7 +228,7 @@ def _lone_separator(layout: Layout, rows: list[Row]) -> str:
 
 def _check_headings(layout: Layout) -> None:
     names, line = [*layout.declared.inputs, *layout.declared.outputs], layout.header.line
-    spare = set(layout.keys) - set(map(heading_key, names))
+    spare = set(layout.keys) - set(map(heading_key, [*names, *layout.declared.fields]))
     for name in names:
         if layout.keys.count(heading_key(name)) > 1:
             message = f"the header has the column '{name}' twice"
