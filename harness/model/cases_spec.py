@@ -31,7 +31,9 @@ def _as_conditions(given: object) -> object:
 _Scalar = str | float | bool
 Conditions = Annotated[
     dict[Text, list[AnyText] | None],
-    BeforeValidator(_as_conditions, json_schema_input_type=str | dict[str, _Scalar | list[_Scalar]]),
+    BeforeValidator(
+        _as_conditions, json_schema_input_type=str | dict[str, _Scalar | list[_Scalar]]
+    ),
 ]
 _FOR_VECTORS = ("columns", "rows", "from_", "id", "where", "unless", "refused")
 

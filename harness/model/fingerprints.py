@@ -1,5 +1,7 @@
 """The fingerprint of a suite. Stored results hold it, so what it hashes may never change."""
 
+import json
+from dataclasses import astuple
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from harness.model.columns import Column
 from harness.model.fields import Field, Tolerance
 from harness.model.rules import STDOUT, Rules
 from harness.model.suite import Case, Problem, Suite
+from harness.model.vectors import Selection
 from harness.support.files import digest, digest_file
 from harness.support.text import decode
 
@@ -28,7 +31,9 @@ def _case(problem: Problem, case: Case) -> str:
         layout = (
             f"({list(problem.inputs)}, {_outputs(problem)}, {problem.refusal!r}, {case.columns})"
         )
-        return digest(*names, digest_file(given.path), layout.encode())
+        if case.selection != Selection():
+            layout += json.dumps(astuple(case.selection))
+        return digest(*names, *map(digest_file, case.vector_files), layout.encode())
     metrics = _tuple([_metric(column) for column in case.metrics])
     streams = dict(case.expected.streams or {}) if case.expected else {}
     output = streams.pop(STDOUT, None)

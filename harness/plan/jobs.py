@@ -9,7 +9,7 @@ from typing import TypeVar
 from harness.model import Case, Job, Problem, Shard, Suite, Target
 from harness.suite.own_inputs import own_inputs, read_own
 from harness.suite.problems import read_input
-from harness.suite.vector_cases import vector_case
+from harness.suite.vector_cases import own_vectors
 from harness.support.errors import SuiteError, UsageError
 from harness.support.files import digest
 from harness.support.text import count, listing, suggest
@@ -56,7 +56,7 @@ def own_cases(
         # Its result must not pass for that of a stored case.
         title = f"{name}@data" if name in problem.cases else name
         if problem.inputs and own.data and own.data.is_file():
-            cases.append(vector_case(problem, title, own.data, stored=False))
+            cases.append(own_vectors(problem, title, own.data))
         else:
             cases.append(Case(title, read_own(own, read), problem.rules, stored=False))
     return [(problem, case) for case in cases]
@@ -152,5 +152,9 @@ def left_out_of_inputs(jobs: Iterable[Job]) -> list[str]:
     skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
     lines = [f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items()]
     files = dict.fromkeys(f"{each.path.name}/{name}" for each in inputs for name in each.ignored)
-    kinds = {"by `where` and `unless`": rows, "comments and empty rows": lines, "data that git ignores": list(files)}
+    kinds = {
+        "by `where` and `unless`": rows,
+        "comments and empty rows": lines,
+        "data that git ignores": list(files),
+    }
     return [f"{kind}: {listing(names, 6)}" for kind, names in kinds.items() if names]

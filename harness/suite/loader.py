@@ -156,7 +156,7 @@ def _is_in_use(folder: Path) -> bool:
 
 
 def _answer_files(problem: Problem) -> list[Path]:
-    tables = [case.input.path for case in problem.cases.values() if case.batches]
+    tables = [path for case in problem.cases.values() for path in case.vector_files]
     for case in problem.cases.values():
         tables += [case.output] if case.output else []
         tables += [case.files, *case.files.rglob("*")] if case.files else []

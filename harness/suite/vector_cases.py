@@ -1,46 +1,112 @@
 """Loads the cases in which each row of a file is a test."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from harness.model import Case, Input, Problem
 from harness.model.cases_spec import CaseSpec
+from harness.model.globs import Glob
+from harness.model.vectors import DOCUMENT_KINDS, Conditions, Selection, document_kind
 from harness.suite.document import Document, Keys
 from harness.suite.rules import Locate
-from harness.support.files import naming_file
-from harness.support.text import suggest
+from harness.support.errors import UsageError
+from harness.support.files import display_path
+from harness.support.text import listing, suggest
 
 
 def load_vectors(
-    document: Document, keys: Keys, problem: Problem, spec: CaseSpec, locate: Locate
+    document: Document,
+    keys: Keys,
+    problem: Problem,
+    spec: CaseSpec,
+    locate: Locate,
+    glob: Glob | None = None,
 ) -> Case:
-    path = locate((*keys, "vectors"), spec.vectors or "")
-    _check_columns(document, keys, problem, spec, path)
-    case = vector_case(problem, str(keys[-1]), path, tuple(spec.columns or ()))
-    return replace(case, about=spec.about or "", published=spec.published)
+    paths = glob.files if glob else [locate((*keys, "vectors"), spec.vectors or "")]
+    selection = Selection(
+        spec.rows or "",
+        spec.from_,
+        spec.id or "",
+        *map(_conditions, (spec.where, spec.unless, spec.refused)),
+    )
+    _check_columns(document, keys, problem, spec, paths[0], selection.fields)
+    _check_keys(document, keys, problem, spec, paths)
+    case = Case(
+        str(keys[-1]),
+        _unread(paths[0]),
+        problem.rules,
+        about=spec.about or "",
+        published=spec.published,
+        columns=tuple(spec.columns or ()),
+        selection=selection,
+        glob=glob,
+    )
+    return _with_batches(problem, case)
 
 
-def vector_case(
-    problem: Problem, name: str, path: Path, columns: tuple[str, ...] = (), stored: bool = True
-) -> Case:
-    """The file is not read until its rows are needed."""
+def own_vectors(problem: Problem, name: str, path: Path) -> Case:
+    """A user's JSON or YAML is read as the problem's own is, if all its cases read theirs alike."""
+    case = Case(name, _unread(path), problem.rules, stored=False)
+    stored = (each for each in problem.cases.values() if each.batches)
+    like = [each.selection for each in stored if document_kind(each.input.path)]
+    if not (like and document_kind(path)):
+        return _with_batches(problem, case)
+    if any(selection != like[0] for selection in like):
+        message = f"the cases of {problem.name} find their rows in different ways"
+        hint = f"So nothing says how to read {display_path(path)}. Make it a case, or use a table."
+        raise UsageError(message, hint)
+    return _with_batches(problem, replace(case, selection=like[0]))
+
+
+def _unread(path: Path) -> Input:
+    return Input(path, f"case{path.suffix}", path.stat().st_size, path.read_bytes)
+
+
+def _with_batches(problem: Problem, case: Case) -> Case:
+    """The files are not read until their rows are needed."""
 
     @cache
     def batches() -> Sequence[Case]:
         from harness.suite.vectors.batches import read_vectors  # polars is slow to import
 
-        with naming_file(path):
-            return read_vectors(problem, case)
+        return read_vectors(problem, case)
 
-    given = Input(path, f"case{path.suffix}", path.stat().st_size, path.read_bytes)
-    case = Case(name, given, problem.rules, stored=stored, batches=batches, columns=columns)
-    return case
+    return replace(case, batches=batches)
+
+
+def _conditions(given: Mapping[str, list[str] | None]) -> Conditions:
+    return {name: tuple(values or ()) for name, values in given.items()}
+
+
+def _check_keys(
+    document: Document, keys: Keys, problem: Problem, spec: CaseSpec, paths: Sequence[Path]
+) -> None:
+    for path in paths:
+        if (kind := document_kind(path)) and spec.columns:
+            message = f"'columns' is for tables, and {path.name} is {kind}"
+            hint = "For rows that are lists, give each position, as in `from: {x: 0}`."
+            raise document.error((*keys, "columns"), message, hint)
+        if not kind and (spec.rows or spec.from_):
+            key = "rows" if spec.rows else "from"
+            message = f"'{key}' is for JSON and YAML, and {path.name} is read as a table"
+            hint = f"Remove it, or give the file one of the suffixes {listing(DOCUMENT_KINDS)}."
+            raise document.error((*keys, key), message, hint)
+    for name in spec.from_:
+        if name not in (known := [*problem.inputs, *problem.outputs]):
+            message = f"'{name}' is no input or output"
+            hint = f"{suggest(name, known)} Write the declared name first, and then its path."
+            raise document.error((*keys, "from", name), message, hint)
 
 
 def _check_columns(
-    document: Document, keys: Keys, problem: Problem, spec: CaseSpec, path: Path
+    document: Document,
+    keys: Keys,
+    problem: Problem,
+    spec: CaseSpec,
+    path: Path,
+    fields: Sequence[str],
 ) -> None:
     inputs, outputs = problem.inputs, problem.outputs
     if not inputs or path.is_dir():
@@ -51,7 +117,7 @@ def _check_columns(
     keys = (*keys, "columns")
     named = [name for name in spec.columns or () if name != "_"]
     for name in named:
-        if name not in inputs and name not in outputs:
+        if name not in (*inputs, *outputs, *fields):
             hint = f"{suggest(name, [*inputs, *outputs])} Write _ for a spare column."
             raise document.error(keys, f"the column '{name}' is no input or output", hint)
         if named.count(name) > 1:

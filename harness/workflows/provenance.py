@@ -92,7 +92,8 @@ class Provenance:
         if given.files is not None:
             files = _hashes(given.files, f"{name}/")
         elif case.batches and not is_drawn:
-            files = {name: digest_file(given.path)}
+            name_of = case.glob.name_of if case.glob else lambda path: path.name
+            files = {printable(name_of(path)): digest_file(path) for path in case.vector_files}
         else:
             total = sha256()
             for part in case.parts:

@@ -102,11 +102,7 @@ class Recording:
                 raise UsageError(message, "Give each `output` and `files` a place of its own.")
         for case, _, _ in self.tables:
             for problem, other in every:
-                if (
-                    other is case
-                    or not other.batches
-                    or not other.input.path.samefile(case.input.path)
-                ):
+                if other is case or not any(map(case.input.path.samefile, other.vector_files)):
                     continue
                 if case.columns or other.columns or problem.outputs.keys() & self.problem.outputs:
                     file = display_path(case.input.path)

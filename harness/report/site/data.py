@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from harness.model import STDERR, STDOUT, Answer, Case, Problem
+from harness.model.vectors import document_kind
 from harness.report.site.limits import MAX_DOWNLOAD_BYTES
 from harness.report.site.names import as_text
 from harness.support.text import clip, count, size
@@ -47,7 +48,7 @@ def preview(problem: Problem, case: Case) -> Preview:
     if text is None or ("\ufffd" in text[:-1] and not case.batches):
         return Preview("not text")
     delimiter = _DELIMITERS.get(case.input.path.suffix.lower())
-    if case.batches:
+    if case.batches and not document_kind(case.input.path):
         lines = [line for line in text.split("\n") if not line.lstrip(" ").startswith("# ")]
         rows = _vector_rows("\n".join(lines), case.columns, len(problem.inputs))
     elif case.fails:  # what is wrong with it may not survive being read as a table

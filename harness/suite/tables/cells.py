@@ -50,6 +50,8 @@ class Cells:
     spec: ColumnSpec
     lines: pl.Series
     texts: pl.Series
+    is_utf8: bool = False
+    """The file is known to be UTF-8, so a replacement character is meant."""
 
     @property
     def doubles(self) -> pl.Series:
@@ -200,7 +202,7 @@ def read_words(cells: Cells) -> Cells:
 
 
 def _utf8(cells: Cells) -> Cells:
-    broken = cells.texts.str.contains("\ufffd", literal=True)
+    broken = cells.texts.str.contains("\ufffd", literal=True) & (not cells.is_utf8)
     cells.refuse(broken, "is not UTF-8 text", "Save the file as 'CSV UTF-8'.")
     return cells
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from harness.model import Case, Problem
 from harness.model.rows import column
 from harness.model.spec import ColumnSpec
 from harness.suite.tables.cells import could_be, is_free_text
@@ -38,6 +39,11 @@ class Declared(NamedTuple):
         """The name and spec of each input and output, by its label in a frame."""
         inputs = {name: (name, spec) for name, spec in self.inputs.items()}
         return inputs | {column(name): (name, spec) for name, spec in self.outputs.items()}
+
+
+def declared(problem: Problem, case: Case) -> Declared:
+    outputs = {name: output.spec for name, output in problem.outputs.items()}
+    return Declared(problem.inputs, outputs, problem.refusal, case.columns, case.selection.fields)
 
 
 class Column(NamedTuple):

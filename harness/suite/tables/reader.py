@@ -73,7 +73,10 @@ def checked_cells(
     columns = {n: declared.columns[n] for n in given.columns if n in declared.columns}
     refused = given[REFUSED]
     checked = given.select(pl.when(~refused).then(pl.all())) if refused.any() else given
-    read = {n: Cells(name, spec, given[LINE], checked[n]) for n, (name, spec) in columns.items()}
+    read = {
+        n: Cells(name, spec, given[LINE], checked[n], is_utf8)
+        for n, (name, spec) in columns.items()
+    }
     read |= marks.read({n: cells for n, cells in read.items() if cells.spec.is_numeric})
     read |= {n: read_words(cells) for n, cells in read.items() if not cells.spec.is_numeric}
     texts = {label: cells.texts for label, cells in read.items()}

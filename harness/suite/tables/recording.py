@@ -8,9 +8,9 @@ from pathlib import Path
 
 from harness.model import Case, Problem
 from harness.model.rows import MAX_ROWS
-from harness.suite.tables.layout import Layout, Row
+from harness.model.vectors import document_kind
+from harness.suite.tables.layout import Layout, Row, declared
 from harness.suite.tables.reader import Table
-from harness.suite.tables.vectors import declared
 from harness.support.errors import UsageError
 from harness.support.files import display_path, replacing
 from harness.support.text import clip
@@ -24,6 +24,7 @@ _FORMULA = re.compile(rf"\s*(?!{_SIGNED_NUMBER}\Z)[-+=@].", re.IGNORECASE | re.D
 def refuse_unfit(problem: Problem, case: Case, names: Sequence[str], answers: Answers) -> None:
     """Refuses answers that the table cannot hold, without writing to it."""
     path = case.input.path
+    _refuse_all_but_one_whole_table(case)
     with path.open("rb") as file:
         separator = _separator(path, Table(file, declared(problem, case)).layout)
     rows = (cells for _, cells in _new_cells(problem, names, answers, "."))
@@ -35,6 +36,21 @@ def refuse_unfit(problem: Problem, case: Case, names: Sequence[str], answers: An
     if beyond_ascii and not _is_utf8(path):
         message = f"{display_path(path)} is not UTF-8, so it cannot take '{clip(beyond_ascii, 40)}'"
         raise UsageError(message, "Save the file as 'CSV UTF-8'.")
+
+
+def _refuse_all_but_one_whole_table(case: Case) -> None:
+    if kind := document_kind(case.input.path):
+        reason = f"Conform does not rewrite {kind}"
+    elif case.glob:
+        reason = "its files are named by a glob"
+    elif case.selection.where or case.selection.unless:
+        reason = "the rows that it leaves out would get none"
+    else:
+        return
+    hint = (
+        "Add them to the file yourself, or leave them to the reference, which `conform run` asks."
+    )
+    raise UsageError(f"the case '{case.name}' cannot take answers, as {reason}", hint)
 
 
 def refuse_formula(path: Path, cell: str, separator: str) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from harness.model.row_inputs import LINE, NAME
-from harness.model.rows import REFUSED, column
+from harness.model.row_inputs import LINE
+from harness.model.rows import REFUSED
 from harness.model.spec import ColumnSpec
 from harness.model.vectors import document_kind
 from harness.suite.tables.cells import DecimalMarks

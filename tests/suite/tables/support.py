@@ -8,7 +8,7 @@ from harness.model.row_inputs import LINE
 from harness.model.rows import rows_of
 from harness.model.spec import TableSpec
 from harness.suite.tables.plain import plain_table
-from harness.suite.tables.vectors import read_vectors
+from harness.suite.vectors.batches import read_vectors
 
 
 def problem_and_case(path, text, inputs, outputs=None, columns=()):

@@ -2,7 +2,7 @@ import pytest
 
 from harness.model.rows import REFUSAL, rows_of
 from harness.suite.tables.recording import add_outputs
-from harness.suite.tables.vectors import read_vectors
+from harness.suite.vectors.batches import read_vectors
 from tests.suite.tables.support import problem_and_case
 
 
