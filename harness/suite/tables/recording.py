@@ -47,9 +47,7 @@ def _refuse_all_but_one_whole_table(case: Case) -> None:
         reason = "the rows that it leaves out would get none"
     else:
         return
-    hint = (
-        "Add them to the file yourself, or leave them to the reference, which `conform run` asks."
-    )
+    hint = "Add them yourself, or leave them to the reference, which `conform run` asks."
     raise UsageError(f"the case '{case.name}' cannot take answers, as {reason}", hint)
 
 

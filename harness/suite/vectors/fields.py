@@ -56,5 +56,5 @@ def frames_of(rows: Iterable[Row], wanted: Mapping[str, Wanted]) -> Iterator[pl.
 
 
 def _frame(records: Sequence[Sequence[object]], labels: Iterable[str]) -> pl.DataFrame:
-    schema = {LINE: pl.UInt32, **dict.fromkeys([PLACE, *labels], pl.String)}
+    schema = {LINE: pl.get_index_type(), **dict.fromkeys([PLACE, *labels], pl.String)}
     return pl.DataFrame(records, schema, orient="row")

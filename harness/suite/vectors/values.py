@@ -33,7 +33,7 @@ class UnclearError(Exception):
     """Says what is wrong with a value that was to be used."""
 
 
-Value: TypeAlias = str | bool | None | Unclear | Members | list["Value"]
+Value: TypeAlias = str | bool | Unclear | Members | list["Value"] | None
 
 
 class Root(NamedTuple):

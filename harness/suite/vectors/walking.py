@@ -67,7 +67,7 @@ def _walk(
         above = ({key: each for key, each in inside.items() if key != step}, *above)
     elif isinstance(value, Members):
         # Beside the groups or rows of an object may stand single values, such as a version.
-        single = {k: v for k, v in inside.items() if isinstance(v, str | bool)}
+        single: dict[str, Value] = {k: v for k, v in inside.items() if isinstance(v, str | bool)}
         inside = {key: each for key, each in inside.items() if key not in single}
         above = (single, *above)
     for key in inside if step == "*" else [step]:

@@ -31,7 +31,7 @@ def read_yaml(text: str) -> Iterator[Root]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it holds characters that are not text"
         hint = "Indent with spaces, and put quotes around text that holds ': ' or ' #'."
-        raise DataError(f"not valid YAML: {problem}", hint, mark and mark.line + 1) from None
+        raise DataError(f"not valid YAML: {problem}", hint, mark.line + 1 if mark else 1) from None
 
 
 class _Builder:
@@ -51,7 +51,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Value:
         line, before = event.start_mark.line + 1, self._weight
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, line)
+            return self._alias(event.anchor or "", line)
         if depth > 2 * MAX_DEPTH:
             raise DataError("it is nested too deeply", "Check its brackets.", line)
         self._weight += 10
