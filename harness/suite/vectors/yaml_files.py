@@ -43,10 +43,11 @@ class _Builder:
 
     def roots(self) -> Iterator[Root]:
         for event in self._events:
+            line = event.start_mark.line + 1
             if isinstance(event, yaml.DocumentStartEvent):
                 self._anchors, self._lines = {}, {}
                 if (value := self._node(next(self._events), 0)) is not None:
-                    yield Root(value, event.start_mark.line + 1, self._lines)
+                    yield Root(value, line, self._lines)
 
     def _node(self, event: Any, depth: int) -> Value:
         line, before = event.start_mark.line + 1, self._weight

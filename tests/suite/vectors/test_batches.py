@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.repositories import ROOT, ROOT_AWK, awk, repository
-from tests.support import run_on_host
+from tests.support import conform, run_on_host
 
 ROWS = [
     {"name": "four", "kind": "a", "off": False, "x": 4, "root": 2},
@@ -85,7 +85,7 @@ def test_a_table_with_no_header_may_be_filtered(tmp_path):
 )
 def test_expect_leaves_alone_what_it_cannot_extend(tmp_path, name, text, keys):
     root = suite(tmp_path, {name: text}, ROOT | {"reference": "a"}, vectors=name, **keys)
-    done = run_on_host(root, command="expect")
+    done = conform("expect", "--suite", root, "--runtime", "host")
     assert (done.status, (root / name).read_text()) == (2, text)
     assert "cannot take answers" in done.out + done.err
 
