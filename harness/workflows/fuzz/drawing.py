@@ -12,6 +12,7 @@ from pathlib import Path
 from harness.model import Case, Input, Problem
 from harness.sources.reference import reference_of
 from harness.suite.tables.plain import plain_table
+from harness.workflows.fuzz.nested import cell_drawer
 from harness.workflows.fuzz.values import drawer
 
 BLOCK = 10_000
@@ -104,7 +105,7 @@ class Drawer:
     def _block(self, start: int, number: int) -> list[list[str]]:
         rng, stored = self._rng(f"rows-{start}"), self._stored_rows
         specs = enumerate(self.problem.inputs.values())
-        drawers = [drawer(spec, [row[at] for row in stored], rng) for at, spec in specs]
+        drawers = [cell_drawer(spec, [row[at] for row in stored], rng) for at, spec in specs]
         rows = []
         for _ in range(number):
             row, luck = [draw() for draw in drawers], rng.random()

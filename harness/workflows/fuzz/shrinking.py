@@ -15,6 +15,7 @@ from harness.support.errors import DataError, SuiteError
 from harness.support.files import digest
 from harness.workflows.check import Checker
 from harness.workflows.fuzz.drawing import NUMBER
+from harness.workflows.fuzz.nested import simpler_cells
 from harness.workflows.fuzz.values import complexity, simpler
 
 _AT_ONCE = 8
@@ -38,7 +39,7 @@ class Shrinker:
                 (*row[:at], value, *row[at + 1 :])
                 for row in best
                 for at, spec in enumerate(specs)
-                for value in simpler(row[at], spec)
+                for value in simpler_cells(row[at], spec)
             }
             failing = self._failing_rows(job, sorted(trials, key=complexity), status)
             before, best = (

@@ -2,11 +2,13 @@
 
 import math
 import random
+import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_DOWN, Context, Decimal
 
 from harness.model.spec import ColumnSpec
+from harness.workflows.fuzz.patterns import Matching
 
 _WIDE = Context(prec=800)
 _UNBOUNDED = 1e6
@@ -22,6 +24,8 @@ def positional(value: float) -> str:
 def drawer(spec: ColumnSpec, stored: Sequence[str], rng: random.Random) -> Callable[[], str]:
     if words := spec.words or (["true", "false"] if spec.type == "boolean" else None):
         return lambda: rng.choice(words)
+    if spec.pattern:
+        return Matching(spec.pattern, stored, rng).draw
     return _Numbers(spec, stored, rng).draw if spec.is_numeric else _Texts(stored, rng).draw
 
 
@@ -136,16 +140,28 @@ def simpler(text: str, spec: ColumnSpec) -> list[str]:
             for at in range(min(len(text), 200))
         }
         found = {cut for cut in cuts if cut and cut == cut.strip()}
+        if spec.pattern:
+            found = {each for each in cuts | _plainer(text) if re.fullmatch(spec.pattern, each)}
     else:
         found = {
             f"{value.normalize(_WIDE):zf}"
             for value in _simpler_numbers(Decimal(text), spec)
             if _allows(spec, value)
         }
-    return sorted(
-        (each for each in found if complexity([each]) < complexity([text])),
-        key=lambda each: complexity([each]),
-    )
+    return simplest_first(each for each in found if complexity([each]) < complexity([text]))
+
+
+def simplest_first(cells: Iterable[str]) -> list[str]:
+    return sorted(set(cells), key=lambda each: (complexity([each]), each))
+
+
+def _plainer(text: str) -> set[str]:
+    """A pattern may fix the length, or want it even, so that no single character can go."""
+    found = {text[:at] + text[at + 2 :] for at in range(min(len(text), 200))}
+    for plain in "0Aa":
+        found.add(plain * len(text))
+        found |= {text[:at] + plain + text[at + 1 :] for at in range(min(len(text), 64))}
+    return found
 
 
 def _simpler_numbers(value: Decimal, spec: ColumnSpec) -> set[Decimal]:
