@@ -59,7 +59,7 @@ def test_a_pattern_that_nothing_matches_is_an_error():
     [
         ({"type": "list", "of": "integer"}, "list(dict.fromkeys(a))", "[0,0]"),
         ("json", "a[:1] if isinstance(a, list) else a", "[0,0]"),
-        ({"type": "text", "pattern": "[0x\\n]{3}"}, "a.strip()", "\n00"),
+        ({"type": "text", "pattern": "[0x\\n]{3}"}, "a.strip()", "\n\n\n"),
     ],
 )
 def test_a_failure_is_shrunk_and_kept_as_a_case(tmp_path, kind, mistake, simplest):

@@ -24,11 +24,18 @@ def expected_tolerance(metric: Column) -> str:
 
 
 def output_tolerance(output: Field) -> str:
-    rule = _rule(output.tolerance) if output.type in ("number", None) else "none"
+    kind = output.inner.type if output.is_nested else output.type
+    rule = _rule(output.tolerance) if kind in ("number", "literal", None) else "none"
     return rule + _modulo(output.modulo)
 
 
 def input_range(column: ColumnSpec) -> str:
+    if column.type == "list":
+        least, most = column.min_items or 0, column.max_items
+        length = f"{least} or more" if most is None else f"{least} to {most}"
+        return f"{length} items of {column.item.type}: {input_range(column.item)}"
+    if column.pattern:
+        return f"matches {column.pattern}"
     if column.words:
         return listing(column.words, 8)
     if column.min and column.max:

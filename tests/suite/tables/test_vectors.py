@@ -88,7 +88,7 @@ def test_columns_name_those_of_a_file_with_no_header(tmp_path, saved):
         ("x,root\n4,2\n4\n", "t.csv:3: row 3 has 1 cell"),
         ('x,root\n4,2\n"4,2\n9,3\n', "t.csv:3: row 3 has a quote that is never closed"),
         ("9,4\nx,root\n4,2\n", "t.csv:1: row 1 looks like data, but is above the header"),
-        ('x,root\n4,2\n"4\t",error\n', "t.csv:3: row 3, column 'x': '4"),
+        ('x,root\n4,2\n"4\t",error\n', "'x' of t.csv:3 ('4\\t') holds a tab"),
         ("x;root\n1.024;32\n", "ambiguous"),
         ("x,root\n4,2\n".encode("utf-16"), "UTF-16"),
     ],
