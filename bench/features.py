@@ -24,6 +24,14 @@ def vectors(bench: Bench) -> Rows:
         f"{small.seconds:.2f} s: {small.seconds / alone:.2f} times "
         f"the program alone on one core, at {alone:.2f} s",
     )
+    lines = suites.as_json_lines(one, bench.scratch / "vectors-jsonl")
+    call(lines, "run", "c")
+    same = median(lambda: call(lines, "run", "c", "--no-cache"))
+    yield (
+        "the same million in JSON Lines",
+        f"{same.seconds:.2f} s: {same.seconds / small.seconds:.2f} times CSV, "
+        f"in {same.megabytes:.0f} MB",
+    )
     large = median(lambda: call(ten, "run", "c", "--no-cache"))
     yield (
         "ten million",

@@ -1,6 +1,7 @@
 """The suites that are measured. They are copies, so the checkout is never edited."""
 
 import json
+import csv
 import math
 import random
 import shutil
@@ -91,6 +92,17 @@ def of_vectors(folder: Path, rows: int) -> Path:
                     *point, km, math.degrees(bearing) % 360
                 )
             )
+    return folder
+
+
+def as_json_lines(suite: Path, folder: Path) -> Path:
+    """The same suite of vectors, with its rows in JSON Lines."""
+    write_whole(folder / "conform.yaml", VECTORS.replace("all.csv", "all.jsonl"))
+    shutil.copy(suite / "distance.c", folder)
+    with (suite / "all.csv").open() as table, (folder / "all.jsonl").open("w") as lines:
+        for row in csv.DictReader(table):
+            members = (f'"{name}": {number}' for name, number in row.items())
+            lines.write(f"{{{', '.join(members)}}}\n")
     return folder
 
 
