@@ -1,7 +1,7 @@
 """The suites that are measured. They are copies, so the checkout is never edited."""
 
-import json
 import csv
+import json
 import math
 import random
 import shutil

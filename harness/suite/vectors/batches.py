@@ -23,10 +23,9 @@ BATCH_ROWS = 100_000
 def read_vectors(problem: Problem, case: Case) -> list[Case]:
     filters, batches = Filters(case.selection), []
     for path in case.glob.files if case.glob else [case.input.path]:
+        of_file = replace(case, input=replace(case.input, path=path))
         with naming_file(path):
-            batches += _read_file(
-                problem, replace(case, input=replace(case.input, path=path)), filters
-            )
+            batches += read_file(problem, of_file, filters)
     with naming_file(case.glob.folder / case.glob.pattern if case.glob else case.input.path):
         if case.stored:  # A file given with --data need not have all that the suite's files have.
             filters.refuse_unmet()
@@ -40,7 +39,7 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
     return [replace(batches[0], input=first), *batches[1:]]
 
 
-def _read_file(problem: Problem, case: Case, filters: Filters) -> list[Case]:
+def read_file(problem: Problem, case: Case, filters: Filters) -> list[Case]:
     if (path := case.input.path).stat().st_size > MAX_BYTES:
         raise DataError(f"it is over {size(MAX_BYTES)}", "Split it into several cases.")
     if document_kind(path):

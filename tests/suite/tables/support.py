@@ -7,8 +7,10 @@ from harness.model import Case, Field, Input, Problem, Rules, Tolerance
 from harness.model.row_inputs import LINE
 from harness.model.rows import rows_of
 from harness.model.spec import TableSpec
+from harness.model.vectors import Selection
+from harness.suite.tables.filters import Filters
 from harness.suite.tables.plain import plain_table
-from harness.suite.vectors.batches import read_vectors
+from harness.suite.vectors.batches import read_file
 
 
 def problem_and_case(path, text, inputs, outputs=None, columns=()):
@@ -41,7 +43,7 @@ def as_table(text, columns):
 
 def as_vectors(path, text, columns):
     """The cells of each row by its line, and how many lines were skipped."""
-    batches = read_vectors(*problem_and_case(path, text, columns))
+    batches = read_file(*problem_and_case(path, text, columns), Filters(Selection()))
     rows = (
         row
         for batch in batches
