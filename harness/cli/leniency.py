@@ -38,7 +38,9 @@ class Forgiving:
         return replace(suite, problems=problems)
 
     def with_status(self, case: Case) -> Case:
-        return case if self.status is None else replace(case, status=self.status)
+        if self.status is None:
+            return case
+        return replace(case, status=self.status, tests=tuple(map(self.with_status, case.tests)))
 
 
 def _tolerance(_: click.Context, option: click.Parameter, given: str | None) -> Decimal | None:

@@ -10,6 +10,7 @@ from harness.compare.describing import differences
 from harness.compare.evidence import evidence
 from harness.compare.summaries import summaries
 from harness.formats.outcomes import read_outcome
+from harness.judge.files import combined_files
 from harness.judge.metrics import metric_results, rounds_to_published, wrong_metrics
 from harness.model import (
     ANY_REFUSAL,
@@ -88,7 +89,14 @@ def judge(job: Job, outcome: Outcome, most_differences: int = MAX_ROWS_KEPT) -> 
 def whole_verdict(
     job: Job, parts: Sequence[Verdict], most_differences: int = MAX_ROWS_KEPT
 ) -> Verdict:
-    """Sums up the verdicts on the batches of a table. Any other case has only one part."""
+    """Sums up the verdicts on the batches of a table, or on the files of a glob."""
+    if job.case.tests:
+        unexcused = [part for part in parts if part.result.status is not Status.KNOWN_FAILURE]
+        return Verdict(
+            combined_files(job, [part.result for part in parts], most_differences),
+            [pair for part in unexcused for pair in part.evidence],
+            [failure for part in parts for failure in part.failures],
+        )
     if len(parts) == 1:
         return parts[0]
     from harness.judge.rows import combined  # polars is slow to import

@@ -10,6 +10,8 @@ from harness.model.outcome import OUTPUT_LIMIT, Ending, Outcome, Stage
 from harness.model.progress import Progress
 from harness.model.results import (
     FORMAT,
+    FileResult,
+    FileResults,
     MetricResult,
     PortInfo,
     Result,

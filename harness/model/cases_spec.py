@@ -19,7 +19,7 @@ from harness.model.spec_values import AnyText, InvalidValueError, Name, Text, Wo
 
 class CaseSpec(Spec):
     data: Text | None = None
-    """The input: a file or a folder."""
+    """The input: a file or a folder; or a glob, of which each file is a test."""
     args: list[AnyText] = []
     """What {args} stands for."""
     vectors: Text | None = None
@@ -35,7 +35,10 @@ class CaseSpec(Spec):
     metrics: dict[Word, Metric] | None = None
     """The expected value of each metric."""
     output: Text | None = None
-    """In place of metrics: a file with all that must be printed."""
+    """In place of metrics: a file with all that must be printed.
+
+    For a glob it lies beside each input, and {stem} and {name} stand for the input's own.
+    """
     files: Text | None = None
     """In place of metrics: a folder with every file that must be written."""
     status: Annotated[int, Field(ge=0, le=125)] | None = None

@@ -24,6 +24,8 @@ def fingerprint(suite: Suite) -> str:
 
 def _case(problem: Problem, case: Case) -> str:
     given, names = case.input, (problem.name, case.name)
+    if case.tests:
+        return digest(*names, *(_case(problem, test) for test in case.tests))
     if case.batches:
         layout = (
             f"({list(problem.inputs)}, {_outputs(problem)}, {problem.refusal!r}, {case.columns})"

@@ -13,7 +13,7 @@ class Private:
         self._root, self.ignores = root, LeftOut(root).ignores
 
     def case(self, problem: Problem, case: Case) -> bool:
-        recorded = case.files.rglob("*") if case.files else ()
+        recorded = (path for each in case.singles if each.files for path in each.files.rglob("*"))
         paths = (problem.file, *case.paths, *recorded)
         if any(self.ignores(path) for path in paths if path.is_absolute()):
             return True

@@ -102,6 +102,32 @@ class VectorResults:
 
 
 @dataclass(frozen=True, slots=True)
+class FileResult:
+    name: str
+    """Its path from the folder in which the glob starts."""
+    status: Status
+    message: str
+    differences: tuple[Difference, ...] = ()
+    """The first of them."""
+    is_stale: bool = False
+    """It passes, though `known_failures` names it."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileResults:
+    total: int
+    failed: int
+    known: int = 0
+    """Files that fail as `known_failures` says. They are not among the failed."""
+    failures: tuple[FileResult, ...] = ()
+    """The first of them, by name."""
+
+    @property
+    def passed(self) -> int:
+        return self.total - self.failed - self.known
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     port: str
     problem: str
@@ -126,6 +152,8 @@ class Result:
     as_published: bool = False
     """Its numbers round to the published ones, so it may agree to more digits than they show."""
     vectors: VectorResults | None = None
+    files: FileResults | None = None
+    """For a glob of files."""
     waiver: str = ""
     """The keys under `known_failures` that would excuse its failing rows, one a line."""
     at_fault: Literal["program", "image", "settings"] = "program"
@@ -161,6 +189,11 @@ class Result:
     @property
     def key(self) -> tuple[str, str, str]:
         return self.port, self.problem, self.case
+
+    @property
+    def tests(self) -> VectorResults | FileResults | None:
+        """Its rows or its files, if it holds a test for each."""
+        return self.vectors or self.files
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,8 +289,8 @@ class Results:
         """A port must get some answer right, though in one shard it may meet none."""
         if self.missing_shards():
             return None
-        rows_pass = any(result.vectors and result.vectors.passed for result in group)
-        if {result.status for result in group} == {Status.KNOWN_FAILURE} and not rows_pass:
+        some_pass = any(result.tests and result.tests.passed for result in group)
+        if {result.status for result in group} == {Status.KNOWN_FAILURE} and not some_pass:
             return "passed no case"
         for problem in dict.fromkeys(result.problem for result in group):
             if why := why_unanswered([result for result in group if result.problem == problem]):
@@ -387,6 +420,8 @@ def signature(result: Result) -> Hashable:
         answers += [
             (row.line, row.status, *map(_rough, row.actual.values())) for row in vectors.rows
         ]
+    if result.files:
+        answers += [(each.name, each.message) for each in result.files.failures]
     if not (result.metrics or result.vectors):
         answers += [(each.where, _rough(each.actual)) for each in result.differences]
     log = "" if result.status is Status.MISMATCH else result.log

@@ -46,6 +46,21 @@ class Case:
     """For a table of vectors that has no header."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
+    tests: tuple["Case", ...] = ()
+    """For a glob of files: a case for each, named `case:file`. Its own input is their folder."""
+    file_name: str = ""
+    """For such a test: the path of its file from that folder."""
+
+    @property
+    def whole_name(self) -> str:
+        """What the suite calls it, or the glob that it is a test of."""
+        return self.name.removesuffix(f":{self.file_name}")
+
+    @property
+    def singles(self) -> Sequence["Case"]:
+        """The tests of a glob, and any other case itself."""
+        return self.tests or [self]
+
     glob: Glob | None = None
     """For a case whose vectors or data are named by a glob."""
 
@@ -67,6 +82,8 @@ class Case:
     @property
     def paths(self) -> list[Path]:
         """Of its data, of what is recorded for it, and of the layouts of its records."""
+        if self.tests:
+            return [self.input.path, *(path for test in self.tests for path in test.paths)]
         layouts = [rule.layout.path for rule in self.rules.streams.values() if rule and rule.layout]
         data = self.glob.files if self.glob else (self.input.path,)
         return [path for path in (*data, self.output, self.files, *layouts) if path]
@@ -74,13 +91,14 @@ class Case:
     @property
     def parts(self) -> Sequence["Case"]:
         """What is run for it."""
-        return self.batches() if self.batches else [self]
+        return self.batches() if self.batches else self.singles
 
     def expecting(self, answer: Answer) -> "Case":
         return replace(self, answer=answer.spooled())
 
     def with_leniency(self, leniency: Leniency) -> "Case":
-        changed = replace(self, rules=self.rules.with_leniency(leniency))
+        tests = tuple(test.with_leniency(leniency) for test in self.tests)
+        changed = replace(self, rules=self.rules.with_leniency(leniency), tests=tests)
         if not (batches := self.batches):
             return changed
         lenient = cache(lambda: [batch.with_leniency(leniency) for batch in batches()])

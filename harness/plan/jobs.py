@@ -145,7 +145,8 @@ def shard(plan: Plan, index: int, total: int) -> Plan:
 
 def left_out_of_inputs(jobs: Iterable[Job]) -> list[str]:
     """Says what the tables and folders of these jobs hold that no program was given."""
-    inputs = [case.parts[0].input for case in dict.fromkeys(job.case for job in jobs)]
+    cases = dict.fromkeys(job.case for job in jobs)
+    inputs = [case.input if case.tests else case.parts[0].input for case in cases]
     skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
     lines = [f"{count(lines, 'line')} of {path.name}" for path, lines in skipped.items()]
     files = dict.fromkeys(f"{each.path.name}/{name}" for each in inputs for name in each.ignored)

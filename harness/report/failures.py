@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from harness.model import (
     Difference,
+    FileResults,
     MetricResult,
     Result,
     Results,
@@ -87,7 +88,9 @@ def details(failure: Failure, brief: bool = False) -> list[Detail]:
     wrong = [metric for metric in result.metrics if not metric.ok]
     if result.vectors:
         facts += _rows(result.vectors, 1 if brief else SHOWN_ROWS)
-    if result.status is Status.MISMATCH and wrong:
+    if result.files:
+        facts += _files(result.files, 1 if brief else SHOWN_ROWS)
+    elif result.status is Status.MISMATCH and wrong:
         facts += [] if brief else _metrics(wrong)
     elif result.status is Status.MISMATCH and result.differences and not result.vectors:
         facts += _differences(result.differences, 1 if brief else SHOWN_DIFFERENCES)
@@ -140,6 +143,18 @@ def _rows(vectors: VectorResults, most: int) -> list[str]:
         return [f"the simplest ({inputs}): {simplest.message}", *lines[: most // 2]]
     if vectors.worst and vectors.worst not in shown and most > 1:
         lines.append(f"the worst: {describe_row(vectors, vectors.worst)}")
+    return lines
+
+
+def _files(files: FileResults, most: int) -> list[str]:
+    lines = []
+    for file in files.failures[:most]:
+        lines.append(f"{file.name}: {file.message}")
+        if file.status is Status.MISMATCH and most > 1:
+            lines += [f"  {line}" for line in _differences(file.differences, 1)]
+    if most > 1 and (others := [file.name for file in files.failures[most:]]):
+        more = files.failed - most - len(others[:most])
+        lines.append(f"also {', '.join(others[:most])}" + (f" and {more:,} more" if more else ""))
     return lines
 
 
@@ -211,7 +226,7 @@ def _way(result: Result) -> Hashable:
     """Equal for two failures of a port if the one can stand for the other."""
     if result.status is Status.BUILD_FAILED:
         return result.log  # which tells of every problem that it stops
-    if result.vectors:
+    if result.tests:
         return result.problem, result.case
     if result.diagnosis or result.advice:  # either accounts for every mismatch
         return result.problem
@@ -241,6 +256,8 @@ def summary(results: Results) -> tuple[str, str]:
         parts.append(count(known, "known failure"))
     if rows := sum(r.vectors.passed - r.refused for r in counted if r.vectors):
         parts.append(f"{count(rows, 'row')} passed")
+    if files := sum(r.files.passed - r.refused for r in counted if r.files):
+        parts.append(f"{count(files, 'file')} passed")
     if refused := sum(result.refused for result in counted):
         parts.append(f"{refused:,} refused by all")
     if reused := sum(result.cached for result in counted):

@@ -13,7 +13,7 @@ MAX_ANNOTATIONS = 10  # GitHub drops the rest of a step's
 
 
 def annotations(suite: Suite, results: Results) -> Iterator[str]:
-    """One for each failure first, and then further rows of vectors while there is room."""
+    """One for each failure first, and then further rows or files while there is room."""
     workspace = Path(os.getenv("GITHUB_WORKSPACE", ".")).resolve()
     firsts, further = [], []
     for failure in failures.distinct_failures(results.results):
@@ -24,6 +24,11 @@ def annotations(suite: Suite, results: Results) -> Iterator[str]:
             further += [
                 (_file_of(case, row), row.line, title, failures.describe_row(vectors, row))
                 for row in vectors.rows[1:]
+            ]
+        elif case and (files := result.files):
+            path, line = case.input.path / files.failures[0].name, 1
+            further += [
+                (case.input.path / file.name, 1, title, file.message) for file in files.failures[1:]
             ]
         else:
             path, line = _source_line(suite.ports[result.port], result)

@@ -160,7 +160,7 @@ def _forgiven(results: Results) -> Table:
         if silent := sum(result.silent for result in checked):
             lines.append(f"{count(silent, 'input')} with no output to compare.")
         for result in group:
-            if result.status is Status.KNOWN_FAILURE or (result.vectors and result.vectors.known):
+            if result.status is Status.KNOWN_FAILURE or (result.tests and result.tests.known):
                 lines.append(f"Known failure on {result.problem}/{result.case}: {result.message}")
         not_run = (result.message for result in group if result.status is Status.NOT_RUN)
         lines += [f"Not run: {why}" for why in dict.fromkeys(not_run)]

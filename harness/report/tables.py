@@ -157,6 +157,8 @@ def show_audit(terminal: Terminal, audit: Audit) -> None:
 
 
 def _contents(case: Case) -> str:
+    if case.tests:
+        return f"{count(len(case.tests), 'file')}, each: {_contents(case.tests[0])}"
     if case.batches:
         return (
             f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"

@@ -24,6 +24,7 @@ from harness.model.numbers import read_number, read_truth
 from harness.model.spec import MetricSpec, TableSpec, ToleranceSpec
 from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
+from harness.suite.file_globs import FileGlob, GlobFinder, recordings
 from harness.suite.recorded import read_recorded
 from harness.suite.rules import case_rules, problem_rules
 from harness.suite.tables.plain import PlainTable, read_plain, read_plain_cached
@@ -81,18 +82,25 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> P
         refusal=spec.refusal,
         cases=cases,
     )
-    # A recording may lie in a folder of data, but no program may see it there.
-    recordings = (
-        name for case in spec.cases.values() for name in (case.output, case.files) if name
+    own_files = [document.path, reference] if isinstance(reference, Path) else [document.path]
+    globs = GlobFinder(document, entry.data_folder, entry.home, ignored).globs(
+        spec.cases, own_files
     )
-    hidden = ignored | {Path(os.path.realpath(entry.data_folder / name)) for name in recordings}
+    specs = [*spec.cases.values(), *(each for g in globs.values() for each in g.specs.values())]
+    # A recording may lie in a folder of data, but no program may see it there.
+    hidden = ignored | recordings(entry.data_folder, specs)
     loader = _CaseLoader(entry, problem, hidden, need_metrics)
     for name, case in spec.cases.items():
-        cases[name] = loaded = loader.load(name, case)
-        if not (loaded.answer or loaded.batches) and (
+        loaded = (
+            loader.load_glob(name, case, globs[name]) if name in globs else loader.load(name, case)
+        )
+        cases[name] = loaded
+        if not (loaded.singles[0].answer or loaded.batches) and (
             case.published or (need_metrics and not spec.reference)
         ):
             hint = "List them under `metrics:`, or name a `reference` and run `conform expect`."
+            if loaded.tests:
+                hint = 'Add `output: "{stem}.out"` or `fails: true`, or name a `reference`.'
             if spec.inputs and case.data:
                 hint = "If each row of that file is a test, write `vectors:` in place of `data:`."
             raise document.error(("cases", name), f"the case '{name}' has no metrics", hint)
@@ -141,6 +149,23 @@ class _CaseLoader:
         )
         self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
+    def load_glob(self, name: str, spec: CaseSpec, glob: FileGlob) -> Case:
+        tests = tuple(
+            replace(self.load(name, own), name=f"{name}:{file}", file_name=file)
+            for file, own in glob.specs.items()
+        )
+        given = Input.of(glob.folder, "case", b"")
+        return replace(
+            tests[0],
+            name=name,
+            input=replace(given, args=tuple(spec.args), ignored=glob.ignored),
+            answer=None,
+            output=None,
+            files=None,
+            tests=tests,
+            file_name="",
+        )
+
     def load(self, name: str, spec: CaseSpec) -> Case:
         keys, problem = ("cases", name), self._problem
         if spec.vectors:
@@ -175,8 +200,8 @@ class _CaseLoader:
                 for name, metric in spec.metrics.items()
             )
             return Answer(status, tuple(columns))
-        if recordings := [path for path in (case.output, case.files) if path]:
-            is_recorded = all(path.exists() for path in recordings)
+        if recorded := [path for path in (case.output, case.files) if path]:
+            is_recorded = all(path.exists() for path in recorded)
             return Answer(status, streams=read_recorded(case)) if is_recorded else None
         if case.rules.is_declared:
             return Answer(status) if status else None

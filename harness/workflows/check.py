@@ -93,7 +93,9 @@ class Checker:
     def repeat_command(self, job: Job, data: Path, command: str = "run") -> str:
         port = [job.target.name] if command == "run" else []
         words = ["conform", command, *port, "--problem", job.problem.name]
-        words += ["--case", job.case.name] if job.case.stored else ["--data", display_path(data)]
+        words += (
+            ["--case", job.case.whole_name] if job.case.stored else ["--data", display_path(data)]
+        )
         words += job.case.rules.options.as_options()
         if self.suite.root != Path.cwd():
             words += ["--suite", display_path(self.suite.root)]
@@ -110,7 +112,8 @@ class Checker:
             )
         stdout, stderr = decode(outcome.stdout), decode(outcome.stderr)
         log = f"--- standard output\n{stdout}\n--- standard error\n{stderr}\n"
-        subject = job.key if outcome.stage is Stage.RUN else (result.port, result.problem)
+        subject = [result.port, result.problem]
+        subject += [job.case.whole_name] if outcome.stage is Stage.RUN else []
         path = self.runner.cache.keep_log("-".join(subject), printable(log))
         sandboxed = self.runner.runtime.sandboxed
         causes = hints(job, outcome, sandboxed)

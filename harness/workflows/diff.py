@@ -211,7 +211,7 @@ class Differ:
     def _add_port(self, result: Result) -> None:
         found, port = self._found, result.port
         found.digits[port] = least_digits([found.digits.get(port), result.digits])
-        if result.status.failed and result.status is not Status.MISMATCH and not result.vectors:
+        if result.status.failed and result.status is not Status.MISMATCH and not result.tests:
             found.failures.append(result)
             return
         for told, own in (

@@ -33,7 +33,8 @@ class Update:
 
 def plan_update(problem: Problem, source: Source) -> Update:
     update = Update(Recording(problem))
-    cases = [case for case in problem.cases.values() if _can_be_asked(problem, case)]
+    singles = (each for case in problem.cases.values() for each in case.singles)
+    cases = [case for case in singles if _can_be_asked(problem, case)]
     answered = iter(must_answer(source, [part for case in cases for part in case.parts]))
     fresh = {case: [next(answered) for _ in case.parts] for case in cases}
     _refuse_silence(problem, [part for parts in fresh.values() for part in parts])
@@ -48,8 +49,10 @@ def plan_update(problem: Problem, source: Source) -> Update:
             different += found.different
         update.different += different
         # A cell of vectors is never rewritten, as such tables mostly come from outside.
-        update.protected += different if case.published or case.batches or case.fails else 0
-        if not (case.published or (case.fails and different)):
+        has_no_place = case.file_name and not (case.output or case.files)
+        is_protected = case.published or case.batches or case.fails or has_no_place
+        update.protected += different if is_protected else 0
+        if not (case.published or (case.fails and different) or has_no_place):
             _record(update, case, parts, stale)
     return update
 

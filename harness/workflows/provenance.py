@@ -89,7 +89,9 @@ class Provenance:
     def _case(self, problem: Problem, case: Case, is_drawn: bool) -> CaseInfo:
         given = case.input
         name = "(drawn)" if is_drawn else printable(given.path.name)
-        if given.files is not None:
+        if case.tests:
+            files = {printable(test.file_name): digest_file(test.input.path) for test in case.tests}
+        elif given.files is not None:
             files = _hashes(given.files, f"{name}/")
         elif case.batches and not is_drawn:
             files = {name: digest_file(given.path)}

@@ -39,6 +39,11 @@ class Recording:
             self._add_streams(case, answer)
         if answer.status is not None and answer.status != (case.status or 0):
             self.edits[case.name, "status"] = str(answer.status) if answer.status else None
+        # The tests of a glob share one entry in the suite, so only their files can be written.
+        if case.file_name and (key := next((k[1] for k in self.edits if k[0] == case.name), None)):
+            message = f"{case.name} cannot be recorded, as it needs a `{key}` of its own"
+            hint = "Set that key for the whole glob, or move this file into another case."
+            raise UsageError(message, hint)
 
     def add_columns(self, case: Case, names: Sequence[str], batches: Sequence[Case]) -> None:
         self.tables.append((case, names, batches))
@@ -88,16 +93,9 @@ class Recording:
     def refuse_shared_files(self, suite: Suite) -> None:
         """What is written for one case must not change what any other case, or a port, reads."""
         every = [(p, case) for p in suite.problems.values() for case in p.cases.values()]
+        readers = _readers(suite) if self.owned else {}
         for path, owner in self.owned.items():
-            read = [each for _, case in every if case is not owner for each in case.paths]
-            read += [
-                owner.input.path,
-                *(each for port in suite.ports.values() for each in port.paths),
-            ]
-            if any(
-                each.is_absolute() and each.resolve().is_relative_to(path.resolve())
-                for each in read
-            ):
+            if readers.get(path.resolve(), set()) - {owner}:
                 message = f"{display_path(path)} cannot be rewritten, as it serves twice"
                 raise UsageError(message, "Give each `output` and `files` a place of its own.")
         for case, _, _ in self.tables:
@@ -158,6 +156,21 @@ class Recording:
         placed = {(*cases, *keys): value for keys, value in self.edits.items()}
         model = SuiteSpec if self.problem.keys else ProblemSpec
         return edited(Document.read(self.problem.file), placed, model)
+
+
+def _readers(suite: Suite) -> dict[Path, set[Case | None]]:
+    """Says which cases read each file, or from each folder. None stands for an input or a port."""
+    cases = [
+        each for p in suite.problems.values() for case in p.cases.values() for each in case.singles
+    ]
+    uses: list[tuple[Path, Case | None]] = [(path, case) for case in cases for path in case.paths]
+    uses += [(case.input.path, None) for case in cases]
+    uses += [(path, None) for port in suite.ports.values() for path in port.paths]
+    readers: dict[Path, set[Case | None]] = {}
+    for path, reader in uses:
+        for place in (path.resolve(), *path.resolve().parents) if path.is_absolute() else ():
+            readers.setdefault(place, set()).add(reader)
+    return readers
 
 
 def _cells(batches: Sequence[Case], names: Sequence[str]) -> Iterator[tuple[int, list[str] | None]]:

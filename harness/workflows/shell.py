@@ -33,7 +33,11 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None
             progress.notice(message)  # a reason for a shell, not against one
-        inputs = {_file_name(case): case.parts[0].input for case in problem.cases.values()}
+        inputs = {
+            _file_name(case): case.parts[0].input
+            for whole in problem.cases.values()
+            for case in whole.singles
+        }
         files = [file for name, given in inputs.items() for file in _files(name, given, target)]
         sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
         name, first = next(iter(inputs.items()), ("FILE", None))
@@ -46,6 +50,8 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
 
 
 def _file_name(case: Case) -> str:
+    if case.file_name:
+        return f"{case.whole_name}/{case.file_name}"
     return f"{case.name}.tsv" if case.batches else case.input.path.name
 
 

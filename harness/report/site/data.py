@@ -39,6 +39,9 @@ def download_name(case: Case) -> str | None:
 
 
 def preview(problem: Problem, case: Case) -> Preview:
+    if tests := case.tests:
+        rows = [[clip(test.file_name, 60), size(test.input.size)] for test in tests[:SHOWN_ROWS]]
+        return Preview(_extent(len(tests), "file", True), rows=[["File", "Size"], *rows])
     if (files := case.input.files) is not None:
         rows = [[clip(file.path, 60), size(len(file.content))] for file in files[:SHOWN_ROWS]]
         return Preview(_extent(len(files), "file", True), rows=[["File", "Size"], *rows])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from harness.model import Audit, Result, Results, Suite, Target
+from harness.model import Audit, FileResults, Result, Results, Suite, Target
 from harness.model.private import Private
 from harness.model.results import CaseInfo
 
@@ -98,6 +98,7 @@ def _withheld(result: Result) -> Result:
         result,
         message=WITHHELD,
         vectors=result.vectors and replace(result.vectors, rows=(), simplest=None, worst=None),
+        files=result.files and replace(result.files, failures=()),
         metrics=(),
         differences=(),
         columns=(),
@@ -117,12 +118,17 @@ def _without_paths(results: Results) -> Results:
             text = text.replace(name, names[name])
         return _FOLDERS.sub("…/", text)
 
+    def cleaned_files(files: FileResults) -> FileResults:
+        failures = (replace(each, message=clean(each.message)) for each in files.failures)
+        return replace(files, failures=tuple(failures))
+
     def cleaned(result: Result) -> Result:
         return replace(
             result,
             port=names.get(result.port, result.port),
             expected_from=names.get(result.expected_from, result.expected_from),
             message=clean(result.message),
+            files=result.files and cleaned_files(result.files),
             explanations=tuple(map(clean, result.explanations)),
             log=clean(result.log) if "host" in results.runtime else result.log,
         )

@@ -25,7 +25,7 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     """Returns the name of the new case. Its files go beside those of the others."""
     if (name := f"fuzz-{case.input.digest[:8]}") in problem.cases:
         return name
-    others = (other.input.path for other in problem.cases.values())
+    others = (other.input.path for other in problem.cases.values() if not other.tests)
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
     path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
     recording.edits[name, "about"] = about
@@ -43,7 +43,9 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     if case.input.args or not content:
         recording.edits[name, "args"] = list(case.input.args)
     if model := case.drawn_from:
-        written = Document.read(problem.file).section(*problem.keys, "cases", model.name, "compare")
+        written = Document.read(problem.file).section(
+            *problem.keys, "cases", model.whole_name, "compare"
+        )
         recording.edits |= {(name, "compare"): written.value} if written.value else {}
     if with_answer and not case.rows and (answer := case.expected):
         new = replace(case, name=name, input=replace(case.input, path=path), status=None)

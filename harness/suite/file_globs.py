@@ -1,0 +1,128 @@
+"""Finds the files of a case whose `data` is a glob, and writes each out as a case of its own."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from pathlib import Path
+
+from harness.model.cases_spec import CaseSpec
+from harness.suite.document import Document
+from harness.suite.tree import Tree, children
+from harness.support.errors import SuiteError
+from harness.support.files import display_path
+from harness.support.ignored import LeftOut
+from harness.support.text import listing
+
+_WILDCARD = re.compile(r"[*?[]")
+_BLANK = re.compile(r"\{(stem|name)\}")
+
+
+@dataclass(frozen=True)
+class FileGlob:
+    folder: Path
+    """The last one before the first wildcard."""
+    specs: Mapping[str, CaseSpec]
+    """For each file, by its path from that folder."""
+    ignored: tuple[str, ...]
+    """The files beside them that would match, but that git ignores."""
+
+
+@dataclass(frozen=True)
+class GlobFinder:
+    document: Document
+    data_folder: Path
+    home: Path
+    """What data must stay inside."""
+    left_out: LeftOut
+
+    def globs(self, cases: Mapping[str, CaseSpec], own: Collection[Path]) -> dict[str, FileGlob]:
+        """No input is a file that some case expects, or one of the problem's `own` files."""
+        found = {
+            name: self._matches(name, spec) for name, spec in cases.items() if self._is_glob(spec)
+        }
+        specs = [spec for name, spec in cases.items() if name not in found]
+        specs += [self._spec(cases[name], path) for name, paths in found.items() for path in paths]
+        answers = {*map(_real, own), *recordings(self.data_folder, specs)}
+        return {
+            name: self._glob(name, cases[name], paths, answers) for name, paths in found.items()
+        }
+
+    def _is_glob(self, spec: CaseSpec) -> bool:
+        """A path that exists is no glob, whatever it is called."""
+        pattern = spec.data or ""
+        return bool(_WILDCARD.search(pattern)) and not os.path.lexists(self.data_folder / pattern)
+
+    def _split(self, spec: CaseSpec) -> tuple[Path, str]:
+        """Returns the folder before the first wildcard, and the rest."""
+        parts = Path(spec.data or "").parts
+        plain = list(takewhile(lambda part: not _WILDCARD.search(part), parts))
+        folder = os.path.normpath(self.data_folder.joinpath(*plain))
+        return Path(folder), "/".join(parts[len(plain) :])
+
+    def _matches(self, name: str, spec: CaseSpec) -> list[Path]:
+        folder, pattern = self._split(spec)
+        if spec.metrics:
+            hint = 'Put the answers beside the files, like `output: "{stem}.out"`.'
+            raise self._error(name, "a glob of files cannot have 'metrics'", hint)
+        if ".." in Path(pattern).parts:
+            raise self._error(name, "a glob cannot have '..' after a wildcard", "Remove it.")
+        if not _real(folder).is_relative_to(_real(self.home)):
+            hint = f"Move the files into {display_path(self.data_folder)}."
+            raise self._error(name, f"'{spec.data}' is outside {self.home.name}/", hint)
+        matches = Tree(folder, self.home, self.left_out).matches(folder, pattern)
+        if not (files := [path for path in matches if not path.is_dir()]):
+            raise self._error(name, f"'{spec.data}' matches no file", self._what_is_in(folder))
+        return files
+
+    def _glob(self, name: str, spec: CaseSpec, matches: list[Path], answers: set[Path]) -> FileGlob:
+        folder, pattern = self._split(spec)
+        inputs = [path for path in matches if answers.isdisjoint(_with_parents(_real(path)))]
+        if not inputs:
+            message = f"'{spec.data}' matches only files that hold answers"
+            hint = f"Give inputs and answers different names. {self._what_is_in(folder)}"
+            raise self._error(name, message, hint)
+        ignored = (
+            path.relative_to(folder).as_posix()
+            for parent in sorted({path.parent for path in inputs})
+            for path in children(parent)
+            if fnmatchcase(path.name, Path(pattern).name) and path in self.left_out
+        )
+        specs = {path.relative_to(folder).as_posix(): self._spec(spec, path) for path in inputs}
+        return FileGlob(folder, specs, tuple(ignored))
+
+    def _spec(self, spec: CaseSpec, path: Path) -> CaseSpec:
+        blanks = {"stem": path.stem, "name": path.name}
+        paths = {"data": path}
+        for key, template in (("output", spec.output), ("files", spec.files)):
+            if template:
+                paths[key] = path.parent / _BLANK.sub(lambda blank: blanks[blank[1]], template)
+        names = {key: os.path.relpath(each, self.data_folder) for key, each in paths.items()}
+        return spec.model_copy(update=names)
+
+    def _what_is_in(self, folder: Path) -> str:
+        nearest = next(each for each in _with_parents(folder) if os.path.isdir(each))  # noqa: PTH112
+        names = [
+            path.name + "/" * path.is_dir() + " (which git ignores)" * (path in self.left_out)
+            for path in children(nearest)
+        ]
+        return f"In {display_path(nearest)} there is {listing(names, 20) or 'nothing'}."
+
+    def _error(self, name: str, message: str, hint: str) -> SuiteError:
+        return self.document.error(("cases", name, "data"), message, hint)
+
+
+def recordings(data_folder: Path, specs: Collection[CaseSpec]) -> Iterator[Path]:
+    """Yields the real path of each file and folder of answers that these cases name."""
+    names = (name for spec in specs for name in (spec.output, spec.files) if name)
+    return (_real(data_folder / name) for name in names)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _with_parents(path: Path) -> tuple[Path, ...]:
+    return (path, *path.parents)
