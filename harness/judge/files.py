@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from harness.compare.comparison import STATUS, stream_name
+from harness.compare.comparison import STATUS
 from harness.model import Difference, FileResult, FileResults, Job, Result, Status, verdict
 from harness.model.results import MAX_ROWS_KEPT, least_digits, summed
 from harness.support.text import clip, count, printable, tail
@@ -31,6 +31,7 @@ def combined_files(job: Job, results: Sequence[Result], most_differences: int) -
         case=job.case.name,
         files=files,
         message=_message(job, files),
+        waiver=_waiver(job, results),
         cached=all(each.cached for each in results),
         flaky=any(each.flaky for each in results),
         seconds=round(sum(each.seconds for each in results), 4),
@@ -55,17 +56,29 @@ def _file(name: str, result: Result) -> FileResult:
     message = result.message
     if result.status is not Status.MISMATCH and result.log.strip():
         message += f": {clip(tail(result.log.strip(), 1), 200)}"
-    is_stale = result.at_fault == "settings"
     differences = result.differences[:DIFFERENCES_OF_A_FILE]
-    return FileResult(name, result.status, message, differences, is_stale)
+    return FileResult(name, result.status, message, differences)
 
 
 def _differences(failing: Mapping[str, Result]) -> Iterator[Difference]:
     """A failure that left nothing to compare counts as one difference."""
     for name, result in failing.items():
-        ending = Difference(stream_name(STATUS), "(an answer)", f"({result.message})")
+        ending = Difference(STATUS, "(an answer)", f"({result.message})")
         for each in result.differences or [ending]:
             yield replace(each, where=f"{name}, {each.where}")
+
+
+def _waiver(job: Job, results: Sequence[Result]) -> str:
+    """A test's name is its key. Stale keys are not offered, nor so many that no file is left."""
+    wrong = [each.case for each in results if each.status.failed and not _is_stale(each)]
+    some_pass = any(each.status is Status.PASS for each in results)
+    if not (job.case.stored and some_pass) or len(wrong) > MAX_ROWS_KEPT:
+        return ""
+    return "\n".join(f"{job.problem.name}/{name}" for name in wrong if name.isprintable())
+
+
+def _is_stale(result: Result) -> bool:
+    return result.at_fault == "settings"
 
 
 def _message(job: Job, files: FileResults) -> str:

@@ -109,8 +109,6 @@ class FileResult:
     message: str
     differences: tuple[Difference, ...] = ()
     """The first of them."""
-    is_stale: bool = False
-    """It passes, though `known_failures` names it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +153,7 @@ class Result:
     files: FileResults | None = None
     """For a glob of files."""
     waiver: str = ""
-    """The keys under `known_failures` that would excuse its failing rows, one a line."""
+    """The keys under `known_failures` that would excuse its failing rows or files, one a line."""
     at_fault: Literal["program", "image", "settings"] = "program"
     """Which of the port's files a failure points at."""
     flaky: bool = False

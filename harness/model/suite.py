@@ -49,7 +49,7 @@ class Case:
     tests: tuple["Case", ...] = ()
     """For a glob of files: a case for each, named `case:file`. Its own input is their folder."""
     file_name: str = ""
-    """For such a test: the path of its file from that folder."""
+    """For such a test: the name of its file in the glob."""
 
     @property
     def whole_name(self) -> str:
@@ -82,8 +82,6 @@ class Case:
     @property
     def paths(self) -> list[Path]:
         """Of its data, of what is recorded for it, and of the layouts of its records."""
-        if self.tests:
-            return [self.input.path, *(path for test in self.tests for path in test.paths)]
         layouts = [rule.layout.path for rule in self.rules.streams.values() if rule and rule.layout]
         data = self.glob.files if self.glob else (self.input.path,)
         return [path for path in (*data, self.output, self.files, *layouts) if path]
@@ -125,6 +123,11 @@ class Problem:
     outputs: Mapping[str, Field]
     refusal: str
     cases: Mapping[str, Case]
+
+    @property
+    def singles(self) -> list[Case]:
+        """Its cases, with each glob of files replaced by its tests."""
+        return [each for case in self.cases.values() for each in case.singles]
 
     def output(self, name: str) -> Field:
         return self.outputs.get(name) or Field(name, None, self.tolerance)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from itertools import takewhile
 from pathlib import Path
 
 from harness.model.cases_spec import CaseSpec
+from harness.model.globs import Glob
 from harness.suite.document import Document
 from harness.suite.tree import Tree, children
 from harness.support.errors import SuiteError
@@ -22,10 +22,9 @@ _BLANK = re.compile(r"\{(stem|name)\}")
 
 @dataclass(frozen=True)
 class FileGlob:
-    folder: Path
-    """The last one before the first wildcard."""
+    glob: Glob
     specs: Mapping[str, CaseSpec]
-    """For each file, by its path from that folder."""
+    """For each file, by its name."""
     ignored: tuple[str, ...]
     """The files beside them that would match, but that git ignores."""
 
@@ -40,9 +39,8 @@ class GlobFinder:
 
     def globs(self, cases: Mapping[str, CaseSpec], own: Collection[Path]) -> dict[str, FileGlob]:
         """No input is a file that some case expects, or one of the problem's `own` files."""
-        found = {
-            name: self._matches(name, spec) for name, spec in cases.items() if self._is_glob(spec)
-        }
+        names = [name for name, spec in cases.items() if self._is_glob(spec)]
+        found = {name: self._matches(name, cases[name]) for name in names}
         specs = [spec for name, spec in cases.items() if name not in found]
         specs += [self._spec(cases[name], path) for name, paths in found.items() for path in paths]
         answers = {*map(_real, own), *recordings(self.data_folder, specs)}
@@ -55,43 +53,40 @@ class GlobFinder:
         pattern = spec.data or ""
         return bool(_WILDCARD.search(pattern)) and not os.path.lexists(self.data_folder / pattern)
 
-    def _split(self, spec: CaseSpec) -> tuple[Path, str]:
-        """Returns the folder before the first wildcard, and the rest."""
-        parts = Path(spec.data or "").parts
-        plain = list(takewhile(lambda part: not _WILDCARD.search(part), parts))
-        folder = os.path.normpath(self.data_folder.joinpath(*plain))
-        return Path(folder), "/".join(parts[len(plain) :])
-
     def _matches(self, name: str, spec: CaseSpec) -> list[Path]:
-        folder, pattern = self._split(spec)
+        pattern = spec.data or ""
+        folder = Glob(self.data_folder, pattern, ()).base
         if spec.metrics:
             hint = 'Put the answers beside the files, like `output: "{stem}.out"`.'
             raise self._error(name, "a glob of files cannot have 'metrics'", hint)
-        if ".." in Path(pattern).parts:
+        if ".." in (rest := Path(pattern).parts[_fixed_parts(pattern) :]):
             raise self._error(name, "a glob cannot have '..' after a wildcard", "Remove it.")
         if not _real(folder).is_relative_to(_real(self.home)):
             hint = f"Move the files into {display_path(self.data_folder)}."
             raise self._error(name, f"'{spec.data}' is outside {self.home.name}/", hint)
-        matches = Tree(folder, self.home, self.left_out).matches(folder, pattern)
+        matches = Tree(folder, self.home, self.left_out).matches(folder, "/".join(rest))
         if not (files := [path for path in matches if not path.is_dir()]):
             raise self._error(name, f"'{spec.data}' matches no file", self._what_is_in(folder))
         return files
 
     def _glob(self, name: str, spec: CaseSpec, matches: list[Path], answers: set[Path]) -> FileGlob:
-        folder, pattern = self._split(spec)
         inputs = [path for path in matches if answers.isdisjoint(_with_parents(_real(path)))]
+        specs = {path: self._spec(spec, path) for path in inputs}
+        named = (name for own in specs.values() for name in (own.output, own.files) if name)
+        expected = (Path(os.path.normpath(self.data_folder / name)) for name in named)
+        glob = Glob(self.data_folder, spec.data or "", (*inputs, *expected))
         if not inputs:
             message = f"'{spec.data}' matches only files that hold answers"
-            hint = f"Give inputs and answers different names. {self._what_is_in(folder)}"
+            hint = f"Give inputs and answers different names. {self._what_is_in(glob.base)}"
             raise self._error(name, message, hint)
         ignored = (
-            path.relative_to(folder).as_posix()
+            glob.name_of(path)
             for parent in sorted({path.parent for path in inputs})
             for path in children(parent)
-            if fnmatchcase(path.name, Path(pattern).name) and path in self.left_out
+            if fnmatchcase(path.name, Path(glob.pattern).name) and path in self.left_out
         )
-        specs = {path.relative_to(folder).as_posix(): self._spec(spec, path) for path in inputs}
-        return FileGlob(folder, specs, tuple(ignored))
+        by_name = {glob.name_of(path): own for path, own in specs.items()}
+        return FileGlob(glob, by_name, tuple(ignored))
 
     def _spec(self, spec: CaseSpec, path: Path) -> CaseSpec:
         blanks = {"stem": path.stem, "name": path.name}
@@ -118,6 +113,10 @@ def recordings(data_folder: Path, specs: Collection[CaseSpec]) -> Iterator[Path]
     """Yields the real path of each file and folder of answers that these cases name."""
     names = (name for spec in specs for name in (spec.output, spec.files) if name)
     return (_real(data_folder / name) for name in names)
+
+
+def _fixed_parts(pattern: str) -> int:
+    return next(at for at, part in enumerate(Path(pattern).parts) if _WILDCARD.search(part))
 
 
 def _real(path: Path) -> Path:

@@ -157,7 +157,7 @@ def _is_in_use(folder: Path) -> bool:
 
 def _answer_files(problem: Problem) -> list[Path]:
     tables = [case.input.path for case in problem.cases.values() if case.batches]
-    for case in (each for whole in problem.cases.values() for each in whole.singles):
+    for case in problem.singles:
         tables += [case.output] if case.output else []
         tables += [case.files, *case.files.rglob("*")] if case.files else []
     script = [problem.reference] if isinstance(problem.reference, Path) else []

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.model import Problem, Program, Recipe, Target
+from harness.model import Case, Problem, Program, Recipe, Target
 from harness.model.spec import IMAGE_KEYS, DependenciesSpec, PortSpec
 from harness.suite.document import Document, Keys
 from harness.suite.programs import StockProgram, find_program, program_among, split_name
@@ -71,7 +71,8 @@ class PortLoader:
             hint = "Put {args} in it, or leave that case out with `cases` or `problems`."
             key = "args" if spec.program else "run"
             raise document.error((key,), f"'{key}' would drop the arguments of {lost[0]}", hint)
-        vectors = {title for title in taken if cases[title].batches}
+        for title in (title for title in taken if cases[title].tests):
+            _check_known_files(document, spec, title, cases[title])
         answered = [title for title in taken if not cases[title].fails]  # `exit 1` passes the rest
         return Target(
             name=name,
@@ -81,7 +82,7 @@ class PortLoader:
             programs=programs,
             paths=toolchain.paths | paths,
             dependency_files=toolchain.dependency_files,
-            known_rows=_known_rows(document, spec, taken, vectors),
+            known_rows=_known_rows(document, spec, {title: cases[title] for title in taken}),
             excuses_all=set(answered or taken) <= spec.known_failures.keys(),
             litter=toolchain.litter,
             is_misnamed=inherits_name and not _is_in(spec.toolchain or entry.name, programs),
@@ -225,17 +226,34 @@ def _check_title(document: Document, keys: Keys, title: str, known: list[str]) -
         raise document.error(keys, message, suggest(whole[0] if whole else title, known))
 
 
+def _check_known_files(document: Document, spec: PortSpec, title: str, case: Case) -> None:
+    """Each key must name a file of the glob, and together they may not name all."""
+    files = {f"{title}:{test.file_name}" for test in case.tests}
+    own = [key for key in spec.known_failures if key.partition(":")[0] == title]
+    hint = f"Name single files, as in {min(files)}; `conform run` prints the keys."
+    is_whole = files.issubset(own)
+    for key in own:
+        keys, name = ("known_failures", key), key.partition(":")[2]
+        if not name or is_whole:
+            raise document.error(keys, "a glob of files cannot be excused whole", hint)
+        if key not in files:
+            names = [test.file_name for test in case.tests]
+            raise document.error(keys, f"{title} has no file '{name}'", suggest(name, names))
+
+
 def _known_rows(
-    document: Document, spec: PortSpec, taken: list[str], vectors: set[str]
+    document: Document, spec: PortSpec, taken: Mapping[str, Case]
 ) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     for key, reason in spec.known_failures.items():
         keys, (title, colon, rows) = ("known_failures", key), key.partition(":")
-        _check_title(document, keys, title, taken)
+        _check_title(document, keys, title, list(taken))
+        if taken[title].tests:
+            continue
         hint = f"Name its failing rows, as in {title}:75,80-82; `conform run` prints the keys."
-        if title in vectors and not rows.strip():
+        if taken[title].batches and not rows.strip():
             raise document.error(keys, "a case of vectors cannot be excused whole", hint)
-        if colon and title not in vectors:
+        if colon and not taken[title].batches:
             raise document.error(keys, f"{title} has no rows", "Remove the colon and what follows.")
         if colon:
             found.setdefault(title, {})[rows] = reason

@@ -83,17 +83,15 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> P
         cases=cases,
     )
     own_files = [document.path, reference] if isinstance(reference, Path) else [document.path]
-    globs = GlobFinder(document, entry.data_folder, entry.home, ignored).globs(
-        spec.cases, own_files
-    )
+    finder = GlobFinder(document, entry.data_folder, entry.home, ignored)
+    globs = finder.globs(spec.cases, own_files)
     specs = [*spec.cases.values(), *(each for g in globs.values() for each in g.specs.values())]
     # A recording may lie in a folder of data, but no program may see it there.
     hidden = ignored | recordings(entry.data_folder, specs)
     loader = _CaseLoader(entry, problem, hidden, need_metrics)
     for name, case in spec.cases.items():
-        loaded = (
-            loader.load_glob(name, case, globs[name]) if name in globs else loader.load(name, case)
-        )
+        found = globs.get(name)
+        loaded = loader.load_glob(name, case, found) if found else loader.load(name, case)
         cases[name] = loaded
         if not (loaded.singles[0].answer or loaded.batches) and (
             case.published or (need_metrics and not spec.reference)
@@ -149,19 +147,20 @@ class _CaseLoader:
         )
         self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
-    def load_glob(self, name: str, spec: CaseSpec, glob: FileGlob) -> Case:
+    def load_glob(self, name: str, spec: CaseSpec, found: FileGlob) -> Case:
         tests = tuple(
             replace(self.load(name, own), name=f"{name}:{file}", file_name=file)
-            for file, own in glob.specs.items()
+            for file, own in found.specs.items()
         )
-        given = Input.of(glob.folder, "case", b"")
+        given = Input.of(found.glob.base, "case", b"")
         return replace(
             tests[0],
             name=name,
-            input=replace(given, args=tuple(spec.args), ignored=glob.ignored),
+            input=replace(given, args=tuple(spec.args), ignored=found.ignored),
             answer=None,
             output=None,
             files=None,
+            glob=found.glob,
             tests=tests,
             file_name="",
         )

@@ -33,8 +33,7 @@ class Update:
 
 def plan_update(problem: Problem, source: Source) -> Update:
     update = Update(Recording(problem))
-    singles = (each for case in problem.cases.values() for each in case.singles)
-    cases = [case for case in singles if _can_be_asked(problem, case)]
+    cases = [case for case in problem.singles if _can_be_asked(problem, case)]
     answered = iter(must_answer(source, [part for case in cases for part in case.parts]))
     fresh = {case: [next(answered) for _ in case.parts] for case in cases}
     _refuse_silence(problem, [part for parts in fresh.values() for part in parts])

@@ -160,9 +160,7 @@ class Recording:
 
 def _readers(suite: Suite) -> dict[Path, set[Case | None]]:
     """Says which cases read each file, or from each folder. None stands for an input or a port."""
-    cases = [
-        each for p in suite.problems.values() for case in p.cases.values() for each in case.singles
-    ]
+    cases = [case for problem in suite.problems.values() for case in problem.singles]
     uses: list[tuple[Path, Case | None]] = [(path, case) for case in cases for path in case.paths]
     uses += [(case.input.path, None) for case in cases]
     uses += [(path, None) for port in suite.ports.values() for path in port.paths]

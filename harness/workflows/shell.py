@@ -33,11 +33,7 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None
             progress.notice(message)  # a reason for a shell, not against one
-        inputs = {
-            _file_name(case): case.parts[0].input
-            for whole in problem.cases.values()
-            for case in whole.singles
-        }
+        inputs = {_file_name(case): case.parts[0].input for case in problem.singles}
         files = [file for name, given in inputs.items() for file in _files(name, given, target)]
         sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
         name, first = next(iter(inputs.items()), ("FILE", None))

@@ -25,8 +25,7 @@ NUMBER = re.compile(
 class Drawer:
     def __init__(self, problem: Problem, seed: int) -> None:
         self.problem, self._seed = problem, seed
-        singles = (each for case in problem.cases.values() for each in case.singles)
-        cases = [case for case in singles if not (case.batches or case.fails)]
+        cases = [case for case in problem.singles if not (case.batches or case.fails)]
         self._cases = {case.input: case for case in reversed(cases)}
         self._files = [case.input for case in cases]
 

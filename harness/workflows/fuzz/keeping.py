@@ -43,9 +43,8 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     if case.input.args or not content:
         recording.edits[name, "args"] = list(case.input.args)
     if model := case.drawn_from:
-        written = Document.read(problem.file).section(
-            *problem.keys, "cases", model.whole_name, "compare"
-        )
+        keys = (*problem.keys, "cases", model.whole_name, "compare")
+        written = Document.read(problem.file).section(*keys)
         recording.edits |= {(name, "compare"): written.value} if written.value else {}
     if with_answer and not case.rows and (answer := case.expected):
         new = replace(case, name=name, input=replace(case.input, path=path), status=None)
