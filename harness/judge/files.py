@@ -24,7 +24,8 @@ def combined_files(job: Job, results: Sequence[Result], most_differences: int) -
     files = FileResults(
         len(results), len(failing), len(known), tuple(_file(name, each) for name, each in kept)
     )
-    # It lends its log and its hints.
+    ignored = {name for each in results for name in each.ignored_files}
+    # The first file with that status lends its log and its hints.
     typical = next(each for each in results if each.status is status)
     return replace(
         typical,
@@ -46,9 +47,7 @@ def combined_files(job: Job, results: Sequence[Result], most_differences: int) -
         silent=sum(each.silent for each in results),
         exit_status=next((each.exit_status for each in results if each.refused), None),
         is_reference=all(each.is_reference for each in results),
-        ignored_files=tuple(sorted({name for each in results for name in each.ignored_files}))[
-            :MAX_ROWS_KEPT
-        ],
+        ignored_files=tuple(sorted(ignored)[:MAX_ROWS_KEPT]),
     )
 
 
@@ -56,8 +55,9 @@ def _file(name: str, result: Result) -> FileResult:
     message = result.message
     if result.status is not Status.MISMATCH and result.log.strip():
         message += f": {clip(tail(result.log.strip(), 1), 200)}"
-    differences = result.differences[:DIFFERENCES_OF_A_FILE]
-    return FileResult(name, result.status, message, differences)
+    # The message tells of a wrong status.
+    differences = tuple(each for each in result.differences if each.where != STATUS)
+    return FileResult(name, result.status, message, differences[:DIFFERENCES_OF_A_FILE])
 
 
 def _differences(failing: Mapping[str, Result]) -> Iterator[Difference]:

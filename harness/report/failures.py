@@ -150,7 +150,7 @@ def _files(files: FileResults, most: int) -> list[str]:
     lines = []
     for file in files.failures[:most]:
         lines.append(f"{file.name}: {file.message}")
-        if file.status is Status.MISMATCH and most > 1:
+        if most > 1:
             lines += [f"  {line}" for line in _differences(file.differences, 1)]
     if most > 1 and (others := [file.name for file in files.failures[most:]]):
         more = files.failed - most - len(others[:most])

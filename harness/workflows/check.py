@@ -95,6 +95,20 @@ class Checker:
         words = ["conform", command, *port, "--problem", job.problem.name]
         case = job.case
         words += ["--case", case.whole_name] if case.stored else ["--data", display_path(data)]
+        words += case.rules.options.as_options()
+        if self.suite.root != Path.cwd():
+            words += ["--suite", display_path(self.suite.root)]
+        if not self.runner.runtime.sandboxed:
+            words += ["--runtime", "host"]
+        if timeout := self.runner.options.timeout:
+            words += ["--timeout", f"{timeout:g}"]
+        return printable(shlex.join(words))
+
+    def _with_help(self, job: Job, result: Result, outcome: Outcome) -> Result:
+        if job.case.rows:
+            outcome = next(
+                iter(outcome.row_faults.values()), replace(outcome, stdout=b"(the rows)")
+            )
         stdout, stderr = decode(outcome.stdout), decode(outcome.stderr)
         log = f"--- standard output\n{stdout}\n--- standard error\n{stderr}\n"
         subject = [result.port, result.problem]

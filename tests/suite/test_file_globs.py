@@ -9,8 +9,9 @@ import yaml
 from harness.model.fingerprints import fingerprint
 from harness.suite.loader import load_suite
 from harness.suite.usage import Usage
+from harness.workflows.history import History
 from tests.repositories import repository
-from tests.support import conform, edit, git, run_on_host, write
+from tests.support import conform, edit, git, run, run_on_host, write
 
 VALID = {"data": "valid/**/*.txt", "output": "{stem}.json"}
 INVALID = {"data": "invalid/*.txt", "fails": True}
@@ -64,7 +65,7 @@ def test_every_report_names_the_failing_file(tmp_path):
     assert failing(done) == {"deep/one.txt": "mismatch"}
     assert "--case valid --suite" in done.result("a", "valid")["repeat"]
     (failure,) = ElementTree.parse(junit).iter("failure")
-    assert conform("site", root / "results.json", "--suite", root, "--out", site).status == 0
+    assert conform("report", root / "results.json", "--suite", root, "--html", site).status == 1
     pages = "".join(page.read_text() for page in site.rglob("*.html"))
     for report in (done.out, failure.text, markdown.read_text(), pages):
         assert "1 of 3 files failed" in report
@@ -88,20 +89,27 @@ def test_a_failed_build_is_told_once(tmp_path):
     ]
 
 
-def test_only_a_new_file_runs(tmp_path):
-    calls = tmp_path / "calls"
-    root = suite(tmp_path / "suite", programs={"a": f"cat $1 >> {calls}\n{RIGHT}"})
-    run_on_host(root)
-    calls.unlink()
+def test_each_file_is_cached_alone(tmp_path, base, monkeypatch):
+    root, ran = suite(tmp_path, port={"toolchain": "awk"}), []
+    assert run(root).status == 0
+    record = History.record
+
+    def noting(history, job, outcome):
+        ran.append(job.case.name)
+        return record(history, job, outcome)
+
+    monkeypatch.setattr(History, "record", noting)
     write(root, {"valid/new.txt": "7\n", "valid/new.json": '{"double": 14}'})
     edit(root / "valid/two.json", "4", "5")
-    assert failing(run_on_host(root)) == {"two.txt": "mismatch"}
-    assert calls.read_text() == "7\n"
+    assert failing(run(root)) == {"two.txt": "mismatch"}
+    assert ran == ["valid:new.txt"]
 
 
 def test_compare_rules_hold(tmp_path):
-    case = VALID | {"compare": {"stdout": {"tolerance": {"absolute": 1}}}}
-    assert run_on_host(suite(tmp_path, {"valid": case}, {"a": WRONG})).status == 0
+    programs = {"a": RIGHT.replace("))}", ")).25}")}
+    assert run_on_host(suite(tmp_path, {"valid": VALID}, programs)).status == 1
+    case = VALID | {"compare": {"stdout": {"tolerance": {"absolute": 0.5}}}}
+    assert run_on_host(suite(tmp_path, {"valid": case}, programs)).status == 0
 
 
 def test_a_path_that_exists_is_no_glob(tmp_path):
@@ -232,6 +240,15 @@ def test_fuzz_varies_the_files(tmp_path):
     done = conform("fuzz", "--suite", root, "--runtime", "host", "--seed", "1", "--keep")
     assert done.status == 1, done.out + done.err
     assert run_on_host(root).status == 1
+
+
+def test_fuzz_keeps_no_file_where_a_glob_would_take_it(tmp_path):
+    wrong = RIGHT.replace("n * 2", "0")
+    root = suite(tmp_path, {"c": {"data": "**/*.txt"}}, {"a": wrong, "b": RIGHT}, reference="b")
+    done = conform("fuzz", "--suite", root, "--runtime", "host", "--seed", "1", "--keep")
+    assert done.status == 2
+    assert "would match" in done.err
+    assert not list(root.glob("fuzz-*"))
 
 
 def test_a_glob_is_chosen_and_sharded_whole(tmp_path):

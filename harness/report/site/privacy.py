@@ -99,6 +99,7 @@ def _withheld(result: Result) -> Result:
         message=WITHHELD,
         vectors=result.vectors and replace(result.vectors, rows=(), simplest=None, worst=None),
         files=result.files and replace(result.files, failures=()),
+        waiver="",
         metrics=(),
         differences=(),
         columns=(),

@@ -28,6 +28,10 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     others = (other.input.path for other in problem.cases.values() if not other.tests)
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
     path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
+    globs = (other.glob for other in problem.cases.values() if other.tests and other.glob)
+    if glob := next((each for each in globs if each.covers(path)), None):
+        message = f"{display_path(path)} cannot be kept, as '{glob.pattern}' would match it"
+        raise UsageError(message, "Start that glob in a folder of its own, or leave out --keep.")
     recording.edits[name, "about"] = about
     if case.rows:
         from harness.suite.tables.recording import refuse_formula  # polars is slow to import
