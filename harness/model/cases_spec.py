@@ -76,6 +76,8 @@ class CaseSpec(Spec):
     """In place of metrics: a folder with every file that must be written."""
     status: Annotated[int, Field(ge=0, le=125)] | None = None
     """The exit status that the program must end with; by default 0."""
+    tolerance: ToleranceSpec | None = None
+    """Replaces the tolerance of the problem and of its outputs, whole, for this case."""
     compare: dict[Text, Rule] = {}
     """Rules for this case alone, each in place of the problem's rule of that name."""
 
@@ -92,6 +94,11 @@ class CaseSpec(Spec):
                 raise InvalidValueError(f"'{key.rstrip('_')}' needs 'vectors'", "Name the table.")
         if len(given) > 1 and given != ["output", "files"]:
             raise InvalidValueError(f"both '{given[0]}' and '{given[1]}' are set", "Keep one.")
+        if self.tolerance and self.fails:
+            raise InvalidValueError("a case that fails has no 'tolerance'", "Remove it.")
+        if self.tolerance and any(metric.tolerance for metric in (self.metrics or {}).values()):
+            message = "both the case and one of its metrics have a 'tolerance'"
+            raise InvalidValueError(message, "Give it to the case, or to each metric.")
         if self.fails and self.status == 0:
             raise InvalidValueError("a case that fails cannot have the status 0", "Keep one.")
         if not (self.data or self.vectors or "args" in self.model_fields_set):

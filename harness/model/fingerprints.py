@@ -27,6 +27,8 @@ def fingerprint(suite: Suite) -> str:
 
 def _case(problem: Problem, case: Case) -> str:
     given, names = case.input, (problem.name, case.name)
+    if case.tolerance:
+        names = (problem.name, f"{case.name} {_tolerance(case.tolerance)}")
     if case.tests:
         return digest(*names, *(_case(problem, test) for test in case.tests))
     if case.batches:

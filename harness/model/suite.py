@@ -47,6 +47,8 @@ class Case:
     """For a table of vectors that has no header."""
     selection: Selection = Selection()  # noqa: RUF009 - it is frozen
     """For vectors: where their rows and fields are, and which count."""
+    tolerance: Tolerance | None = None
+    """Its own, which takes the place of that of each declared value."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
     tests: tuple["Case", ...] = ()
@@ -101,7 +103,13 @@ class Case:
         return self.batches() if self.batches else self.singles
 
     def expecting(self, answer: Answer) -> "Case":
+        if self.tolerance:
+            columns = (replace(each, field=self.applied_to(each.field)) for each in answer.columns)
+            answer = replace(answer, columns=tuple(columns))
         return replace(self, answer=answer.spooled())
+
+    def applied_to(self, field: Field) -> Field:
+        return replace(field, tolerance=self.tolerance) if self.tolerance else field
 
     def with_leniency(self, leniency: Leniency) -> "Case":
         tests = tuple(test.with_leniency(leniency) for test in self.tests)

@@ -1,4 +1,4 @@
-"""Finds the files of a case whose `data` is a glob, and writes each out as a case of its own."""
+"""Finds the files of a case whose `data` or `vectors` is a glob, and writes each out as a case."""
 
 import os
 import re
@@ -50,23 +50,25 @@ class GlobFinder:
 
     def _is_glob(self, spec: CaseSpec) -> bool:
         """A path that exists is no glob, whatever it is called."""
-        pattern = spec.data or ""
+        pattern = _pattern(spec)
         return bool(_WILDCARD.search(pattern)) and not os.path.lexists(self.data_folder / pattern)
 
     def _matches(self, name: str, spec: CaseSpec) -> list[Path]:
-        pattern = spec.data or ""
+        pattern = _pattern(spec)
         folder = Glob(self.data_folder, pattern, ()).base
         if spec.metrics:
             hint = 'Put the answers beside the files, like `output: "{stem}.out"`.'
-            raise self._error(name, "a glob of files cannot have 'metrics'", hint)
+            raise self._error(name, spec, "a glob of files cannot have 'metrics'", hint)
         if ".." in (rest := Path(pattern).parts[_fixed_parts(pattern) :]):
-            raise self._error(name, "a glob cannot have '..' after a wildcard", "Remove it.")
+            raise self._error(name, spec, "a glob cannot have '..' after a wildcard", "Remove it.")
         if not _real(folder).is_relative_to(_real(self.home)):
             hint = f"Move the files into {display_path(self.data_folder)}."
-            raise self._error(name, f"'{spec.data}' is outside {self.home.name}/", hint)
+            raise self._error(name, spec, f"'{_pattern(spec)}' is outside {self.home.name}/", hint)
         matches = Tree(folder, self.home, self.left_out).matches(folder, "/".join(rest))
         if not (files := [path for path in matches if not path.is_dir()]):
-            raise self._error(name, f"'{spec.data}' matches no file", self._what_is_in(folder))
+            raise self._error(
+                name, spec, f"'{_pattern(spec)}' matches no file", self._what_is_in(folder)
+            )
         return files
 
     def _glob(self, name: str, spec: CaseSpec, matches: list[Path], answers: set[Path]) -> FileGlob:
@@ -74,11 +76,11 @@ class GlobFinder:
         specs = {path: self._spec(spec, path) for path in inputs}
         named = (name for own in specs.values() for name in (own.output, own.files) if name)
         expected = (Path(os.path.normpath(self.data_folder / name)) for name in named)
-        glob = Glob(self.data_folder, spec.data or "", (*inputs, *expected))
+        glob = Glob(self.data_folder, _pattern(spec), (*inputs, *expected))
         if not inputs:
-            message = f"'{spec.data}' matches only files that hold answers"
+            message = f"'{_pattern(spec)}' matches only files that hold answers"
             hint = f"Give inputs and answers different names. {self._what_is_in(glob.base)}"
-            raise self._error(name, message, hint)
+            raise self._error(name, spec, message, hint)
         ignored = (
             glob.name_of(path)
             for parent in sorted({path.parent for path in inputs})
@@ -105,14 +107,19 @@ class GlobFinder:
         ]
         return f"In {display_path(nearest)} there is {listing(names, 20) or 'nothing'}."
 
-    def _error(self, name: str, message: str, hint: str) -> SuiteError:
-        return self.document.error(("cases", name, "data"), message, hint)
+    def _error(self, name: str, spec: CaseSpec, message: str, hint: str) -> SuiteError:
+        key = "vectors" if spec.vectors else "data"
+        return self.document.error(("cases", name, key), message, hint)
 
 
 def recordings(data_folder: Path, specs: Collection[CaseSpec]) -> Iterator[Path]:
     """Yields the real path of each file and folder of answers that these cases name."""
     names = (name for spec in specs for name in (spec.output, spec.files) if name)
     return (_real(data_folder / name) for name in names)
+
+
+def _pattern(spec: CaseSpec) -> str:
+    return spec.vectors or spec.data or ""
 
 
 def _fixed_parts(pattern: str) -> int:

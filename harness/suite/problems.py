@@ -21,12 +21,12 @@ from harness.model import (
 )
 from harness.model.cases_spec import CaseSpec, ProblemSpec
 from harness.model.numbers import read_number, read_truth
-from harness.model.spec import MetricSpec, TableSpec, ToleranceSpec
+from harness.model.spec import MetricSpec, TableSpec
 from harness.model.spec_values import InvalidValueError, checked_number
 from harness.suite.document import Document, Keys
 from harness.suite.file_globs import FileGlob, GlobFinder, recordings
 from harness.suite.recorded import read_recorded
-from harness.suite.rules import case_rules, problem_rules
+from harness.suite.rules import case_rules, own_tolerance, problem_rules
 from harness.suite.tables.plain import PlainTable, read_plain, read_plain_cached
 from harness.suite.tree import Tree, children
 from harness.suite.vector_cases import load_vectors
@@ -64,7 +64,7 @@ def load_problem(entry: ProblemEntry, need_metrics: bool, ignored: LeftOut) -> P
         name: Field(
             name,
             given.type,
-            _own_tolerance(given.tolerance) or tolerance,
+            own_tolerance(given.tolerance) or tolerance,
             given.modulo,
             given if given.is_nested or given.pattern else None,
         )
@@ -154,6 +154,9 @@ class _CaseLoader:
         self._read_untouched = cache(partial(read_input, table=None, ignored=ignored))
 
     def load_glob(self, name: str, spec: CaseSpec, found: FileGlob) -> Case:
+        if spec.vectors:
+            document, keys = self._entry.document, ("cases", name)
+            return load_vectors(document, keys, self._problem, spec, self._path, found)
         tests = tuple(
             replace(self.load(name, own), name=f"{name}:{file}", file_name=file)
             for file, own in found.specs.items()
@@ -189,6 +192,7 @@ class _CaseLoader:
             published=spec.published,
             fails=spec.fails,
             status=spec.status,
+            tolerance=own_tolerance(spec.tolerance),
             output=self._recording((*keys, "output"), spec.output, is_folder=False),
             files=self._recording((*keys, "files"), spec.files, is_folder=True),
         )
@@ -237,7 +241,7 @@ class _CaseLoader:
             values = [_checked_value(output, text, isinstance(spec.value, list)) for text in texts]
         except InvalidValueError as error:
             raise self._error(keys, f"{output.name}: {error}", error.hint) from None
-        if own := _own_tolerance(spec.tolerance):
+        if own := own_tolerance(spec.tolerance):
             output = replace(output, tolerance=own)
             for value in values:
                 if not output.is_numeric or output.is_exact(value):
@@ -297,13 +301,6 @@ def _read_folder(path: Path, left_out: LeftOut) -> Input:
     missing = (child for folder in folders for child in children(folder) if child in left_out)
     names = sorted(each.relative_to(home).as_posix() for each in missing if left_out.ignores(each))
     return replace(Input.of_folder(path, tree.files), ignored=tuple(names))
-
-
-def _own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
-    """It replaces the problem's whole: a part that it leaves out allows nothing."""
-    if given is None or (given.relative is None and given.absolute is None):
-        return None
-    return Tolerance(given.relative or Decimal(0), given.absolute or Decimal(0))
 
 
 def _refuse_misspelt_output(document: Document, problem: Problem) -> None:

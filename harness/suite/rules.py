@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 from harness.formats import FORMATS, format_of_file
@@ -54,7 +55,7 @@ def case_rules(
     stdout = streams.get(STDOUT, Rule())
     if stdout and not stdout.format and (name := format_of_file(spec.output or "")):
         streams[STDOUT] = replace(stdout, format=name)
-    return Rules(False, of_problem.tolerance, streams)
+    return Rules(False, _written(spec.tolerance) or of_problem.tolerance, streams)
 
 
 def _is_recorded(spec: CaseSpec) -> bool:
@@ -132,6 +133,13 @@ def _refuse_hidden_rules(document: Document, keys: Keys, rules: Mapping[str, Rul
         for glob in (glob for glob, rule in files.items() if rule and matches_glob(glob, ignored)):
             message = f"the rule for '{glob}' has no effect, as '{ignored}' is ignored"
             raise document.error((*keys, glob), message, "Ignore only the files that do not count.")
+
+
+def own_tolerance(given: ToleranceSpec | None) -> Tolerance | None:
+    """It replaces the problem's whole: a part that it leaves out allows nothing."""
+    if given is None or (given.relative is None and given.absolute is None):
+        return None
+    return Tolerance(given.relative or Decimal(0), given.absolute or Decimal(0))
 
 
 def _written(given: ToleranceSpec | None) -> Tolerance | None:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from harness.model import Case, Input, Problem
 from harness.model.cases_spec import CaseSpec
-from harness.model.globs import Glob
 from harness.model.vectors import DOCUMENT_KINDS, Conditions, Selection, document_kind
 from harness.suite.document import Document, Keys
-from harness.suite.rules import Locate
+from harness.suite.file_globs import FileGlob
+from harness.suite.rules import Locate, own_tolerance
 from harness.support.errors import UsageError
 from harness.support.files import display_path
 from harness.support.text import listing, suggest
@@ -22,9 +22,10 @@ def load_vectors(
     problem: Problem,
     spec: CaseSpec,
     locate: Locate,
-    glob: Glob | None = None,
+    found: FileGlob | None = None,
 ) -> Case:
-    paths = glob.files if glob else [locate((*keys, "vectors"), spec.vectors or "")]
+    names = [each.data for each in found.specs.values()] if found else [spec.vectors]
+    paths = [locate((*keys, "vectors"), name or "") for name in names]
     selection = Selection(
         spec.rows or "",
         spec.from_,
@@ -35,13 +36,14 @@ def load_vectors(
     _check_keys(document, keys, problem, spec, paths)
     case = Case(
         str(keys[-1]),
-        _unread(paths[0]),
+        replace(_unread(paths[0]), ignored=found.ignored if found else ()),
         problem.rules,
         about=spec.about or "",
         published=spec.published,
         columns=tuple(spec.columns or ()),
         selection=selection,
-        glob=glob,
+        glob=found.glob if found else None,
+        tolerance=own_tolerance(spec.tolerance),
     )
     return _with_batches(problem, case)
 

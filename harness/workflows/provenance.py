@@ -154,7 +154,7 @@ def _declared_rules(problem: Problem, case: Case) -> list[str]:
     others = [] if problem.inputs else [problem.output("any other metric")]
     names: dict[str, list[str]] = {}
     for own in values or [*problem.outputs.values(), *others]:
-        field = case.rules.options.applied_to(own)
+        field = case.rules.options.applied_to(case.applied_to(own))
         field = field.inner if field.is_nested else field
         is_count = own in values and all(map(field.is_exact, values[own]))
         is_exact = not field.is_numeric or field.type == "integer" or is_count

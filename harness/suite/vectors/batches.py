@@ -35,7 +35,7 @@ def read_vectors(problem: Problem, case: Case) -> list[Case]:
                 message, "A row counts if it meets all of `where` and none of `unless`."
             )
     _refuse_uneven_outputs(problem, batches)
-    first = replace(batches[0].input, filtered_rows=filters.left_out, ignored=case.input.ignored)
+    first = replace(batches[0].input, filtered_rows=filters.left_out)
     return [replace(batches[0], input=first), *batches[1:]]
 
 
