@@ -15,7 +15,7 @@ from harness.model.columns import Collector, Values
 
 _BLANKS = re.compile(r"[ \t\r\n]*")
 _PLAIN_KEY = re.compile(r"[\w@-]+")
-MAX_DEPTH = 200
+MAX_DEPTH = 100
 _CONSTANTS = {True: "true", False: "false", None: "null"}
 
 

@@ -12,6 +12,9 @@ DOCUMENT_KINDS = {
     ".yml": "YAML",
 }
 
+SAVED_UNDER = ".conform/fuzz"
+"""Where `fuzz` saves what failed."""
+
 Conditions = Mapping[str, tuple[str, ...]]
 """The values that each field may have. With none, any but null, false and empty text will do."""
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from harness.formats.json_rows import ERROR
 from harness.model import Case, Input, Problem
 from harness.model.cases_spec import CaseSpec
 from harness.model.globs import Glob
-from harness.model.vectors import DOCUMENT_KINDS, Conditions, Selection, document_kind
+from harness.model.vectors import DOCUMENT_KINDS, SAVED_UNDER, Conditions, Selection, document_kind
 from harness.suite.document import Document, Keys
 from harness.suite.rules import Locate
 from harness.support.errors import UsageError
@@ -49,6 +50,10 @@ def load_vectors(
 def own_vectors(problem: Problem, name: str, path: Path) -> Case:
     """A user's JSON or YAML is read as the problem's own is, if all its cases read theirs alike."""
     case = Case(name, _unread(path), problem.rules, stored=False)
+    if document_kind(path) and path.absolute().parent.match(SAVED_UNDER):
+        # `fuzz` saved it by the declared names, and with its answer if no reference gives one.
+        saved = Selection(refused={} if problem.reference else {ERROR: ()})
+        return _with_batches(problem, replace(case, selection=saved))
     stored = (each for each in problem.cases.values() if each.batches)
     like = [each.selection for each in stored if document_kind(each.input.path)]
     if not (like and document_kind(path)):

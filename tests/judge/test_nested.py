@@ -86,7 +86,7 @@ def test_a_port_gets_each_input_as_its_type_and_with_its_digits(tmp_path):
         ("json", "1", "1", "it is no JSON object"),
         ("json", "1", "error", "it is no JSON ("),
         ("json", "1", '{"b":2,"b":1}', 'the key "b" is repeated'),
-        ("json", "1", '{"b":' + "[" * 300 + "]" * 300 + "}", "nested over 200 deep"),
+        ("json", "1", '{"b":' + "[" * 300 + "]" * 300 + "}", "nested over 100 deep"),
         ("json", "error", '{"error":null}', "it must be refused"),
         ("json", "error", '{"b":{"error":"x"}}', "it must be refused"),
         ("json", "1", '{"b":1,"error":"x"}', "the program refused it"),
@@ -209,3 +209,14 @@ def solve(data):
     files = {"r.py": reference}
     root = suite(tmp_path, problem, [("[1, 2.5]",)], f"echo '{line}'", files, header="a")
     assert run_on_host(root).status == 0
+
+
+@pytest.mark.parametrize(
+    ("spec", "value"), [(NUMBERS, ["1"]), (NUMBERS, "[1]"), ({"pattern": "a+"}, "ab")]
+)
+def test_a_value_in_json_vectors_is_held_to_its_declaration(tmp_path, spec, value):
+    problem = JSON | {"inputs": {"a": spec}, "cases": {"t": {"vectors": "t.jsonl"}}}
+    files = {"t.jsonl": json.dumps({"a": value, "b": value})}
+    done = run_on_host(repository(tmp_path, problem, {"a": {"run": ECHO}}, files))
+    assert done.status == 2
+    assert "t.jsonl:1" in done.err

@@ -71,3 +71,24 @@ def test_a_failure_is_shrunk_and_kept_as_a_case(tmp_path, kind, mistake, simples
     assert done.results[0]["vectors"]["simplest"]["inputs"] == {"a": simplest}
     (kept,) = run_on_host(root).results
     assert kept["vectors"]["rows"][0]["inputs"] == {"a": simplest}, json.dumps(kept)
+
+
+@pytest.mark.parametrize("reference", [{"reference": "a"}, {}])
+@pytest.mark.parametrize("answer", ['{"b": [1]}', '{"error": "no"}'])
+def test_a_row_with_a_line_break_is_saved_so_that_it_fails_again(tmp_path, reference, answer):
+    problem = {
+        "inputs": {"a": {"type": "text", "pattern": "x\r\ny"}},
+        "outputs": {"b": "json"},
+        "cases": {"own": {"vectors": "own.json", "rows": "tests", "from": {"b": "out"}}},
+    }
+    files = {"own.json": json.dumps({"tests": [{"a": "x\r\ny", "out": 2}]})}
+    answers = {"a": answer, "b": answer, "c": '{"b": 2}'}
+    ports = {name: {"run": f"sed 's/.*/{line}/'"} for name, line in answers.items()}
+    root = repository(tmp_path, problem | reference, ports, files)
+    assert run_on_host(root, "--count", "5", "--keep", command="fuzz").status == 1
+
+    (saved,) = root.glob(".conform/fuzz/*.jsonl")
+    assert run_on_host(root, "b", "--data", saved).status == 0
+    assert run_on_host(root, "c", "--data", saved).status == 1
+    kept = [each for each in run_on_host(root, "b", "c").results if each["case"] != "own"]
+    assert [each["status"] for each in kept] == ["pass", "mismatch"]

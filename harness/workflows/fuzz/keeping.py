@@ -1,21 +1,26 @@
 """Saves a failing input: for a replay, or in the suite as a case."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
+from harness.formats import json_rows
 from harness.model import Case, Problem
+from harness.model.spec import ColumnSpec
+from harness.model.vectors import SAVED_UNDER
 from harness.suite.document import Document
 from harness.support.errors import UsageError
 from harness.support.files import display_path, write_whole
 from harness.workflows.answers import lacks_answers
 from harness.workflows.recording import Recording
 
-SAVED_UNDER = ".conform/fuzz"
+_UNFIT_FOR_A_TABLE = re.compile("[\n\r\ufffd]")
+"""A table that holds one of these may be refused as damaged."""
 
 
 def save(root: Path, problem: Problem, case: Case) -> Path:
-    path = root / SAVED_UNDER / f"{problem.name}-{case.input.digest[:8]}{_suffix(case)}"
+    path = root / SAVED_UNDER / f"{problem.name}-{case.input.digest[:8]}{_suffix(problem, case)}"
     write_whole(path, _content(problem, case, with_answer=not problem.reference))
     write_whole(path.parent.with_name(".gitignore"), "*\n")
     return path
@@ -27,9 +32,12 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
         return name
     others = (other.input.path for other in problem.cases.values())
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
-    path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
+    path, recording = folder / f"{name}{_suffix(problem, case)}", Recording(problem)
     recording.edits[name, "about"] = about
-    if case.rows:
+    if case.rows and _needs_json(problem, case):
+        if with_answer and case.expected and not _outputs(case):
+            recording.edits[name, "refused"] = json_rows.ERROR
+    elif case.rows:
         from harness.suite.tables.recording import refuse_formula  # polars is slow to import
 
         for cell in _row(problem, case, with_answer).values():
@@ -58,14 +66,22 @@ def stores_answers(problem: Problem) -> bool:
     return bool(cases) and not any(lacks_answers(problem, case) for case in cases)
 
 
-def _suffix(case: Case) -> str:
-    return ".csv" if case.rows else Path(case.input.name).suffix
+def _suffix(problem: Problem, case: Case) -> str:
+    if not case.rows:
+        return Path(case.input.name).suffix
+    return ".jsonl" if _needs_json(problem, case) else ".csv"
+
+
+def _needs_json(problem: Problem, case: Case) -> bool:
+    return any(map(_UNFIT_FOR_A_TABLE.search, _row(problem, case, with_answer=True).values()))
 
 
 def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
-    """A row is saved as a table, which holds its answer too."""
+    """A row is saved as a table or as JSON Lines, which holds its answer too."""
     if not case.rows:
         return case.input.read()
+    if _needs_json(problem, case):
+        return _json_line(problem, case, with_answer).encode()
     from harness.suite.tables.recording import quoted  # polars is slow to import
 
     cells = _row(problem, case, with_answer)
@@ -73,13 +89,29 @@ def _content(problem: Problem, case: Case, with_answer: bool) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
+def _json_line(problem: Problem, case: Case, with_answer: bool) -> str:
+    specs, cells = dict(problem.inputs), _row(problem, case, with_answer=False)
+    if with_answer and (outputs := _outputs(case)):
+        specs |= {name: problem.outputs[name].spec for name in outputs}
+        cells |= outputs
+    elif with_answer and case.expected:
+        specs[json_rows.ERROR], cells[json_rows.ERROR] = ColumnSpec(), "refused"
+    return json_rows.as_line(specs, list(cells.values()))
+
+
+def _outputs(case: Case) -> dict[str, str]:
+    from harness.model.rows import outputs_of  # polars is slow to import
+
+    return outputs_of(answer, 0) if (answer := case.expected) else {}
+
+
 def _row(problem: Problem, case: Case, with_answer: bool) -> dict[str, str]:
-    from harness.model.rows import outputs_of, rows_of  # polars is slow to import
+    from harness.model.rows import rows_of  # polars is slow to import
 
     cells = rows_of(case).inputs(0)
-    if with_answer and (answer := case.expected):
+    if with_answer and case.expected:
         refusal = dict.fromkeys(problem.outputs, "") | {
             next(iter(problem.outputs)): problem.refusal
         }
-        cells |= outputs_of(answer, 0) or refusal
+        cells |= _outputs(case) or refusal
     return cells
