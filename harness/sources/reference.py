@@ -168,7 +168,7 @@ class Reference:
         cells = dict(zip(specs, row, strict=True))
         try:
             inputs = {name: from_cell(specs[name], cell) for name, cell in cells.items()}
-        except ValueError:
+        except (ValueError, RecursionError):
             return None
         return Data(Data.from_rows([cells]).content, inputs=inputs)
 

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from tests.repositories import failing_lines, repository
-from tests.support import edit, run, run_on_host
+from tests.support import conform, edit, run, run_on_host
 
 JSON = {"inputs": {"a": "json"}, "outputs": {"b": "json"}}
 TEXT = {"inputs": {"a": "text"}, "outputs": {"b": "text"}}
@@ -220,3 +220,17 @@ def test_a_value_in_json_vectors_is_held_to_its_declaration(tmp_path, spec, valu
     done = run_on_host(repository(tmp_path, problem, {"a": {"run": ECHO}}, files))
     assert done.status == 2
     assert "t.jsonl:1" in done.err
+
+
+@pytest.mark.parametrize(
+    ("problem", "cell", "status", "row"),
+    [(JSON, "[1.50, 2]", 0, '"[1.50, 2]","[1.50,2]"'), (TEXT, "x", 2, "x")],
+)
+def test_expect_adds_nested_answers_to_a_table_but_no_line_break(
+    tmp_path, problem, cell, status, row
+):
+    command = ECHO + r" | sed 's/x/x\\ny/'"
+    problem = problem | {"reference": "a"}
+    root = suite(tmp_path, problem, [(cell,)], command, header="a", protocol="jsonl")
+    assert conform("expect", "--suite", root, "--runtime", "host").status == status
+    assert (root / "t.csv").read_text().splitlines()[1] == row

@@ -88,7 +88,7 @@ def test_a_row_with_a_line_break_is_saved_so_that_it_fails_again(tmp_path, refer
     assert run_on_host(root, "--count", "5", "--keep", command="fuzz").status == 1
 
     (saved,) = root.glob(".conform/fuzz/*.jsonl")
-    assert run_on_host(root, "b", "--data", saved).status == 0
-    assert run_on_host(root, "c", "--data", saved).status == 1
+    assert run_on_host(root, "b", "--data", saved).statuses("b") == ["pass"]
+    assert run_on_host(root, "c", "--data", saved).statuses("c") == ["mismatch"]
     kept = [each for each in run_on_host(root, "b", "c").results if each["case"] != "own"]
     assert [each["status"] for each in kept] == ["pass", "mismatch"]

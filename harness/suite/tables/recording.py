@@ -31,6 +31,9 @@ def refuse_unfit(problem: Problem, case: Case, names: Sequence[str], answers: An
     beyond_ascii = ""
     for cell in chain(names, chain.from_iterable(rows)):
         refuse_formula(path, cell, separator)
+        if "\n" in cell or "\r" in cell:
+            message = f"{display_path(path)} cannot take {clip(cell, 40)!r}, which has a line break"
+            raise UsageError(message, "Leave this output to the reference, or use JSON vectors.")
         if not cell.isascii():
             beyond_ascii = cell
     if beyond_ascii and not _is_utf8(path):
