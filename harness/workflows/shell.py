@@ -34,7 +34,7 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
                 hint = f"`conform run {target.name}` keeps the full log."
                 raise EngineError(message.strip(), hint) from None
             progress.notice(message)  # a reason for a shell, not against one
-        jobs = {case: Job(target, problem, case.parts[0]) for case in problem.cases.values()}
+        jobs = {case: Job(target, problem, case.parts[0]) for case in problem.singles}
         inputs = {_file_name(case, job): as_sent(job) for case, job in jobs.items()}
         files = [file for name, given in inputs.items() for file in _files(name, given)]
         sandbox.unpack(Blob.of(pack(files, under="tmp/data/")))
@@ -48,6 +48,8 @@ def open_shell(target: Target, problem: Problem, progress: Progress) -> int:
 
 
 def _file_name(case: Case, job: Job) -> str:
+    if case.file_name:
+        return f"{case.whole_name}/{case.file_name}"
     suffix = "jsonl" if job.speaks_json else "tsv"
     return f"{case.name}.{suffix}" if case.batches else case.input.path.name
 

@@ -26,7 +26,7 @@ NUMBER = re.compile(
 class Drawer:
     def __init__(self, problem: Problem, seed: int) -> None:
         self.problem, self._seed = problem, seed
-        cases = [case for case in problem.cases.values() if not (case.batches or case.fails)]
+        cases = [case for case in problem.singles if not (case.batches or case.fails)]
         self._cases = {case.input: case for case in reversed(cases)}
         self._files = [case.input for case in cases]
 
