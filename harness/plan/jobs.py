@@ -147,7 +147,7 @@ def left_out_of_inputs(jobs: Iterable[Job]) -> list[str]:
     """Says what the tables and folders of these jobs hold that no program was given."""
     titles = {job.case: job.title for job in jobs}
     inputs = [part.input for case in titles for part in case.parts]
-    inputs += [case.input for case in titles if case.tests]
+    inputs += [replace(case.input, path=case.glob.base) for case in titles if case.glob]
     filtered = {title: case.parts[0].input.filtered_rows for case, title in titles.items()}
     rows = [f"{count(number, 'row')} of {title}" for title, number in filtered.items() if number]
     skipped = {given.path: given.skipped_lines for given in inputs if given.skipped_lines}
