@@ -8,12 +8,7 @@ from pathlib import Path
 from harness.formats.json_rows import ERROR
 from harness.model import Case, Input, Problem
 from harness.model.cases_spec import CaseSpec
-<<<<<<< HEAD
-from harness.model.vectors import DOCUMENT_KINDS, Conditions, Selection, document_kind
-=======
-from harness.model.globs import Glob
 from harness.model.vectors import DOCUMENT_KINDS, SAVED_UNDER, Conditions, Selection, document_kind
->>>>>>> v23
 from harness.suite.document import Document, Keys
 from harness.suite.file_globs import FileGlob
 from harness.suite.rules import Locate, own_tolerance

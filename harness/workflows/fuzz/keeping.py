@@ -32,13 +32,8 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
         return name
     others = (other.input.path for other in problem.cases.values() if not other.glob)
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
-<<<<<<< HEAD
-    path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
-    globs = (other.glob for other in problem.cases.values() if other.glob)
-=======
     path, recording = folder / f"{name}{_suffix(problem, case)}", Recording(problem)
-    globs = (other.glob for other in problem.cases.values() if other.tests and other.glob)
->>>>>>> v23
+    globs = (other.glob for other in problem.cases.values() if other.glob)
     if glob := next((each for each in globs if each.covers(path)), None):
         message = f"{display_path(path)} cannot be kept, as '{glob.pattern}' would match it"
         raise UsageError(message, "Start that glob in a folder of its own, or leave out --keep.")
