@@ -16,12 +16,12 @@ from harness.model.inputs import Input
 from harness.model.row_inputs import LINE, NAME, Rows
 from harness.model.row_lines import ESCAPED, ESCAPES, PLAIN
 from harness.model.suite import Case, Problem
-from harness.support.errors import SuiteError
+from harness.support.errors import DataError, SuiteError
 from harness.support.frames import pl
 
 REFUSED = "is refused"
 REFUSAL = "(refused)\n"
-"""No output can be this text: a line cannot hold it, and formats/rows.py refuses it."""
+"""No output may be this text, whether it is stored or printed."""
 MAX_ROWS = 50_000_000
 
 
@@ -36,6 +36,11 @@ def make_batch(case: Case, problem: Problem, table: pl.DataFrame) -> Case:
     given = _as_input(case.input.path, table.select(names))
     rows = partial(Rows, given, names, table[LINE], table.get_column(NAME, default=None))
     batch = replace(case, input=given, answer=None, batches=None, rows=rows)
+    for name, field in problem.outputs.items():
+        if field.type == "text" and column(name) in table.columns:
+            for line in table[LINE].filter((table[column(name)] == REFUSAL) & ~table[REFUSED])[:1]:
+                message = f"'{name}' is {REFUSAL!r}, which Conform keeps for a row that is refused"
+                raise DataError(message, "Declare the output `json`.", line)
     columns = tuple(
         Column(field, refusing(table[column(name)], table[REFUSED]))
         for name, field in problem.outputs.items()

@@ -234,3 +234,10 @@ def test_expect_adds_nested_answers_to_a_table_but_no_line_break(
     root = suite(tmp_path, problem, [(cell,)], command, header="a", protocol="jsonl")
     assert conform("expect", "--suite", root, "--runtime", "host").status == status
     assert (root / "t.csv").read_text().splitlines()[1] == row
+
+
+def test_a_stored_text_cannot_pass_for_a_refusal(tmp_path):
+    refuses = """sed 's/.*/{"error":"no"}/'"""
+    done = run_on_host(suite(tmp_path, TEXT, [("x", "(refused)\n")], refuses, protocol="jsonl"))
+    assert done.status == 2
+    assert "Declare the output `json`" in done.err
