@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.model import Recipe
 from harness.model.fetching import FETCHED, fetch_command
-from harness.model.spec import PortSpec
+from harness.model.spec import DependenciesSpec, PortSpec
 from harness.suite.conda import with_conda
 from harness.suite.recipes import FROM_BASE
 from harness.support.files import File
@@ -27,6 +27,16 @@ _FETCHING_ENV = {
     "PIP_NO_CACHE_DIR": "1",
     "PIP_ROOT_USER_ACTION": "ignore",
 }
+
+
+def together(
+    own: DependenciesSpec | None, listed: DependenciesSpec | None
+) -> DependenciesSpec | None:
+    """A port's packages add to what its manifest lists, and its own `run` replaces that."""
+    if not (own and listed) or own.run:
+        return own or listed
+    apt = [*listed.apt, *own.apt]
+    return own.model_copy(update={"apt": apt, "files": listed.files, "run": listed.run})
 
 
 def with_dependencies(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.model import Target
-from harness.model.spec import PortSpec
-from harness.suite.dependencies import with_dependencies
+from harness.model.spec import DependenciesSpec, PortSpec
+from harness.suite.dependencies import together, with_dependencies
 from harness.suite.document import Document
 from harness.suite.languages import claims
 from harness.suite.loader import PORTS, SUITE_FILE, find_root
@@ -32,7 +32,7 @@ def are_programs(names: Sequence[str]) -> bool:
     return bool(programs)
 
 
-def loose_target(name: str, others: Sequence[Path]) -> Target:
+def loose_target(name: str, others: Sequence[Path], packages: Sequence[str] = ()) -> Target:
     """Its `run` has `{data}` where the arguments go. The `others` are never among its sources."""
     language, path = split_name(name)
     left_out = LeftOut(path if path.is_dir() else path.parent)
@@ -41,7 +41,8 @@ def loose_target(name: str, others: Sequence[Path]) -> Target:
     assert toolchain.stock
     limits = {"timeout": LOOSE_TIMEOUT, "build_timeout": LOOSE_TIMEOUT}
     spec = PortSpec.model_validate(found.commands() | limits | {"version": toolchain.stock.version})
-    spec = spec.model_copy(update={"toolchain": found.language, "dependencies": found.dependencies})
+    needs = together(DependenciesSpec(apt=list(packages)) if packages else None, found.dependencies)
+    spec = spec.model_copy(update={"toolchain": found.language, "dependencies": needs})
     return Target(
         name=str(path),
         file=path,

@@ -6,8 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from harness.model import Case, Problem, Rules, Suite, Target, Tolerance
-from harness.model.spec import DependenciesSpec
-from harness.suite.dependencies import with_dependencies
 from harness.suite.loose_programs import PROBLEM, loose_target, split_name
 from harness.suite.own_inputs import own_inputs, read_own
 from harness.suite.problems import read_input
@@ -46,8 +44,8 @@ def loose_suite(
     )
     ports = {}
     for name, path in zip(names, paths, strict=True):
-        target = loose_target(name, [other for other in paths if other != path])
-        ports[target.name] = _with_packages(_taking_args(target), packages)
+        target = loose_target(name, [other for other in paths if other != path], packages)
+        ports[target.name] = _taking_args(target)
     return Suite(here, {PROBLEM: problem}, ports, {})
 
 
@@ -64,16 +62,3 @@ def _taking_args(target: Target) -> Target:
     """With no {data} in `run`, the data is laid out, and a file is standard input too."""
     run = target.spec.run.rstrip().replace("{data}", "{args}")
     return replace(target, spec=target.spec.model_copy(update={"run": run}))
-
-
-def _with_packages(target: Target, packages: Sequence[str]) -> Target:
-    if not packages:
-        return target
-    layer = target.spec.model_copy(update={"dependencies": DependenciesSpec(apt=list(packages))})
-    own = target.spec.dependencies or DependenciesSpec()
-    in_all = own.model_copy(update={"apt": [*own.apt, *packages]})
-    return replace(
-        target,
-        spec=target.spec.model_copy(update={"dependencies": in_all}),
-        toolchain=with_dependencies(target.toolchain, layer, (), target.file),
-    )

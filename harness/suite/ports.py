@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.model import Problem, Program, Recipe, Target
-from harness.model.spec import IMAGE_KEYS, DependenciesSpec, PortSpec
+from harness.model.spec import IMAGE_KEYS, PortSpec
+from harness.suite.dependencies import together
 from harness.suite.document import Document, Keys
 from harness.suite.programs import StockProgram, find_program, program_among, split_name
 from harness.suite.projects import Surroundings
@@ -136,7 +137,7 @@ class PortLoader:
             has_dockerfile = entry.folder and (entry.folder / "Dockerfile").is_file()
             stock["toolchain"] = None if has_dockerfile else first.language
         unset = {key: value for key, value in stock.items() if not getattr(spec, key)}
-        needs = _together(spec.dependencies, first.dependencies)
+        needs = together(spec.dependencies, first.dependencies)
         return spec.model_copy(update={**unset, "dependencies": needs})
 
     def _programs(
@@ -173,16 +174,6 @@ class PortLoader:
                     hint = f"Rename it to {meant}; or, if it is no program, list `problems:`."
                     raise SuiteError(f"{display_path(path)} names no problem", hint)
         return folders
-
-
-def _together(
-    own: DependenciesSpec | None, listed: DependenciesSpec | None
-) -> DependenciesSpec | None:
-    """A port's packages add to what its manifest lists, and its own `run` replaces that."""
-    if not (own and listed) or own.run:
-        return own or listed
-    apt = [*listed.apt, *own.apt]
-    return own.model_copy(update={"apt": apt, "files": listed.files, "run": listed.run})
 
 
 def _with_arguments(run: str, args: list[str] | None) -> str:

@@ -138,6 +138,12 @@ def test_the_packages_of_a_port_add_to_its_manifest():
     assert [file.path for file in port.dependency_files] == ["requirements.txt"]
 
 
+def test_packages_are_installed_before_the_manifest_is_fetched_in_diff_as_in_a_suite():
+    files = {"code/a.py": "1", "code/requirements.txt": "six\n"}
+    port = load_suite(suite("{program: code, dependencies: {apt: [bc]}}", files)).ports["mine"]
+    assert loose_target("code", [], ["bc"]).toolchain.digest == port.toolchain.digest
+
+
 def test_a_program_cannot_see_the_answers():
     root = suite("{program: .}", {"a.awk": DOUBLE})
     files = load_suite(root).ports["mine"].programs["p"].files
