@@ -89,6 +89,8 @@ def _why_protected(flag: str, path: Path, inputs: list[Path], suite: Path | None
         return "the results of a run"
     if _is_ours(flag, path):
         return None
+    if any(path.resolve().is_relative_to(given.resolve()) for given in inputs):
+        return "a file of an input folder"
     if _is_in_suite(path, suite):
         return "a file of the suite"
     # As in `diff --json old.py new.py`, where the option was taken for a switch.

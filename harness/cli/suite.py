@@ -129,6 +129,10 @@ def init_command(
         f"Run `{shlex.join(command)}`.",
         "To retire the first program, record its answers with `conform expect`.",
     ]
+    if forgiving.status is not None:
+        steps.insert(
+            0, "A suite demands a case's `status`: remove it where the programs end with 0."
+        )
     if forgiving.leniency.ignored_lines:
         lost = (
             "--ignore has no key in conform.yaml, so those lines now count. "

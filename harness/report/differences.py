@@ -111,4 +111,5 @@ def _summary(found: Agreement) -> str:
     least = min((digits for digits in found.digits.values() if digits is not None), default=None)
     digits = "" if least is None else f", to {digits_text(least)}"
     refused = f"; {count(found.refused, 'input')} refused by all" if found.refused else ""
-    return f"{len(found.digits)} programs agree on {extent(found.units)}{digits}{refused}"
+    compared = extent(found.units) or "their status"
+    return f"{len(found.digits)} programs agree on {compared}{digits}{refused}"

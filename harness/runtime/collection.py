@@ -12,6 +12,8 @@ from harness.support.text import shown_value
 
 MAX_FILES = 1000
 MAX_BYTES = 512 * 2**20
+_LONG_AGO = "2001"
+"""Files of data are dated before this year, so a later one was written by the program."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Baseline:
         return cls(entries, files.checksums(_with_content(entries)))
 
     def with_input(self, given: Input, laid_out: Sequence[File]) -> "Baseline":
-        """The entries of data have no time, since only their content counts."""
+        """A single input has no time at its own path, since it is not unpacked there."""
         if given.files is None:
             contents = {given.name: given.read()}
         else:
@@ -41,7 +43,8 @@ class Baseline:
         contents |= {f"work/{file.path}": file.content for file in laid_out if not file.is_folder}
         entries, checksums = dict(self.entries), dict(self.checksums)
         for path, content in contents.items():
-            entries[path] = Entry(stat.S_IFREG, len(content))
+            written = None if path == given.name else _LONG_AGO
+            entries.setdefault(path, Entry(stat.S_IFREG, len(content), written))
             checksums[path] = hashlib.sha256(content).hexdigest()
         return Baseline(entries, checksums)
 
@@ -86,9 +89,11 @@ def _changed(files: Files, before: Baseline, now: Mapping[str, Entry]) -> list[s
 
 
 def _is_alike(old: Entry | None, new: Entry) -> bool:
-    """A program's own file that is written again is its output, even if the bytes are the same."""
+    """A file that is written again is output, even if the bytes are the same."""
     if old is None or (old.kind, old.size) != (new.kind, new.size):
         return False
+    if old.written == _LONG_AGO and new.written:
+        return new.written < _LONG_AGO
     return old.kind != stat.S_IFREG or old.written in (None, new.written)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BufferedReader
@@ -31,7 +32,8 @@ class HostFiles:
                     waiting += [f"{path}/{child.name}" for child in (self._tmp / path).iterdir()]
                 else:
                     kind = stat.S_IFMT(status.st_mode)
-                    found[path] = Entry(kind, status.st_size, str(status.st_mtime_ns))
+                    written = f"{time.gmtime(status.st_mtime).tm_year} {status.st_mtime_ns}"
+                    found[path] = Entry(kind, status.st_size, written)
         return found
 
     def checksums(self, entries: Mapping[str, Entry]) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Entry(NamedTuple):
     """One of the `S_IF` constants of `stat`."""
     size: int
     written: str | None = None
-    """When it was last written, in whatever form the sandbox has for that."""
+    """When it was last written. It starts with the year, and the rest is the sandbox's own."""
 
 
 class Files(Protocol):

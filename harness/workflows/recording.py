@@ -14,6 +14,7 @@ from harness.suite.editing import edited
 from harness.suite.recorded import as_files, recorded_files
 from harness.support.errors import UsageError
 from harness.support.files import display_path, refuse_read_only, write_whole
+from harness.support.ignored import LeftOut
 
 LEAST_DIGITS = 6
 
@@ -49,6 +50,7 @@ class Recording:
         """Raises any refusal that writing would meet. Returns the problem's new text, if any."""
         for path in self._changed_files():
             refuse_read_only(path)
+        self._refuse_partly_ignored()
         for case, names, batches in self.tables:
             from harness.suite.tables.recording import refuse_unfit  # polars is slow to import
 
@@ -77,6 +79,18 @@ class Recording:
             write_whole(self.problem.file, text)
         for path in set(removed) - in_the_way:
             _remove(path, self.owned)
+
+    def _refuse_partly_ignored(self) -> None:
+        """A clone would have the folder but not the file, and so pass a port that writes none."""
+        git = LeftOut(self.problem.file.parent)
+        written = (path for path, content in self.files.items() if content is not None)
+        for path in filter(git.ignores, written):
+            for folder in self.owned.keys() & path.parents:
+                if not git.ignores(folder):
+                    message = f"git ignores {display_path(path)}, so a clone would not expect it"
+                    rule = f"!**/{folder.name}/**"
+                    hint = f"Add {rule} to .gitignore, or `ignore` the file under `compare`."
+                    raise UsageError(message, hint)
 
     def _changed_files(self) -> dict[Path, bytes | None]:
         return {
@@ -143,9 +157,9 @@ class Recording:
         """What the case names no place for goes beside its data."""
         problem, path = self.problem, named
         if path is None:
-            folder = (
-                case.input.path.parent if case.input.path.is_absolute() else problem.data_folder
-            )
+            data, folder = case.input.path, problem.data_folder
+            if data.is_absolute() and not folder.resolve().is_relative_to(data.resolve()):
+                folder = data.parent
             if (path := folder / f"{problem.name}-{case.name}{suffix}").exists():
                 hint = f"Name it as the case's `{key}`, or move it away."
                 raise UsageError(f"{display_path(path)} is in the way", hint)

@@ -193,3 +193,47 @@ def test_hostile_output_gets_a_verdict_under_a_memory_cap(here, runtime, hostile
     process = start("diff", "old.py", "new.py", "--data", "deck", *runtime, preexec_fn=cap)
     out, _ = process.communicate()
     assert (process.returncode, said in out) == (1, True)
+
+
+@pytest.mark.parametrize("folder", ["'.'", "sys.argv[1]"])
+@pytest.mark.parametrize("writes", [False, True])
+def test_an_output_left_among_the_data_hides_nothing(here, runtime, folder, writes):
+    old = f"import sys\nopen({folder} + '/out.txt', 'w').write('7')\nprint('done')\n"
+    write(here, {"deck/out.txt": "7", "old.py": old, "new.py": old if writes else "print('done')"})
+    done = conform("diff", "old.py", "new.py", "--data", "deck", *runtime)
+    assert done.status == (0 if writes else 1), done.out
+
+
+@pytest.mark.parametrize("target", ["deck/in.json", "new/in.json"])
+def test_a_report_replaces_no_file_in_a_folder_that_was_named(here, target):
+    write(here, {"new/main.py": ECHO, target: "[1]"})
+    done = conform("diff", "a.py", "new", "--data", "deck", "--json", target, *HOST)
+    assert (done.status, Path(target).read_text()) == (2, "[1]")
+
+
+def test_a_failure_to_start_is_not_recorded_as_the_answer(here):
+    write(here, {"old.py": "import no_such_module", "new.py": "("})
+    assert conform("init", "old.py", "new.py").status == 0
+    done = conform("expect", *HOST)
+    assert (done.status, "failing status" in done.err) == (2, True)
+    assert conform("run", *HOST).status == 1
+
+
+def test_no_file_is_recorded_that_a_clone_would_lack(here):
+    old = "print(1); open('r.dat', 'w').write('2')"
+    write(here, {"old.py": old, "new.py": "print(1)", ".gitignore": "*.dat\n"})
+    assert conform("init", "old.py", "new.py").status == 0
+    done = conform("expect", *HOST)
+    assert (done.status, list(here.glob("main-*"))) == (2, [])
+    rule = next(word for word in done.err.split() if word.startswith("!"))
+    write(here, {".gitignore": f"*.dat\n{rule}\n"})
+    assert conform("expect", *HOST).status == 0
+    assert conform("run", "new", *HOST).status == 1
+
+
+def test_answers_stay_in_a_suite_that_is_its_own_data(here):
+    write(here, {"old/main.py": "print(1)", "new/main.py": "print(1)"})
+    assert conform("init", "old", "new", "--data", ".").status == 0
+    assert conform("expect", *HOST).status == 0
+    assert len(list(here.glob("main-*.out"))) == 1
+    assert conform("run", *HOST).status == 0

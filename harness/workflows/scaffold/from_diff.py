@@ -65,7 +65,7 @@ def write_suite(
 
 def _named(programs: Sequence[str]) -> dict[str, str]:
     """A port is named after its file or folder, with all of the path if that is not enough."""
-    paths = {program: split_name(program)[1] for program in programs}
+    paths = {program: split_name(program)[1].absolute() for program in programs}
     stems = Counter(path.stem for path in paths.values())
     named: dict[str, str] = {}
     for program, path in paths.items():
