@@ -70,22 +70,17 @@ def _answer(problem: Problem, case: Case, computed: Case) -> Answer:
 
 
 def _refuse_silence(problem: Problem, computed: Sequence[Case]) -> None:
+    """Recorded, a failure to start would become the answer that every port must give."""
+
     def is_silent(case: Case) -> bool:
         answer = _answer(problem, case, case)
-        is_stated = answer.is_refusal or case.status is not None
-        return not (is_stated or answer.columns or compare(answer, answer, case.rules).has_content)
-
-    def is_silent_or_fails(case: Case) -> bool:
         is_stated = case.fails or case.status is not None
-        return is_silent(case) or (_answer(problem, case, case).is_refusal and not is_stated)
+        return not (is_stated or answer.columns or compare(answer, answer, case.rules).has_content)
 
     if computed and all(map(is_silent, computed)):
         message = f"the reference, {problem.reference}, leaves no output to compare on any case"
-        raise SuiteError(message, "Fix it, or ignore less of what it prints and writes.")
-    if computed and all(map(is_silent_or_fails, computed)):
-        # Recorded, a failure to start would become the answer that every port must give.
-        message = f"the reference, {problem.reference}, answers no case but with a failing status"
-        raise SuiteError(message, "Fix it, or if that is its answer, give a case that `status`.")
+        hint = "Fix it, ignore less of its output, or if its status is the answer, state `status`."
+        raise SuiteError(message, hint)
 
 
 def _compare(part: Case, computed: Answer) -> Comparison:

@@ -215,7 +215,7 @@ def test_a_failure_to_start_is_not_recorded_as_the_answer(here):
     write(here, {"old.py": "import no_such_module", "new.py": "("})
     assert conform("init", "old.py", "new.py").status == 0
     done = conform("expect", *HOST)
-    assert (done.status, "failing status" in done.err) == (2, True)
+    assert (done.status, "no output" in done.err) == (2, True)
     assert conform("run", *HOST).status == 1
 
 

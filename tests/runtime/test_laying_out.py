@@ -23,7 +23,7 @@ def test_a_folder_is_compared_under_its_own_names(runtime):
     script = "cat a deep/c; echo 9 > a; rm b; echo 3 > same; echo 5 > empty/new"
     outcome = outcome_of(runtime, script, given, run="sh -e main.sh")
     assert outcome.stdout == b"1\n4\n"
-    assert outcome.files == {"a": b"9\n", "b": None, "empty/new": b"5\n"}
+    assert outcome.files == {"a": b"9\n", "b": None, "same": b"3\n", "empty/new": b"5\n"}
 
 
 @pytest.mark.parametrize("ignore", [(), None])
@@ -66,8 +66,7 @@ def test_data_never_replaces_a_file_of_the_program(runtime, path):
     assert (good.succeeded, good.stdout) == (True, b"a\nb\n")
 
 
-def test_a_file_that_both_have_alike_is_data(runtime):
-    outcome = outcome_of(
-        runtime, "echo 1 > a", deck(a=b"1\n"), files=[File("a", b"1\n")], **BY_NAME
-    )
-    assert (outcome.succeeded, outcome.files) == (True, {})
+@pytest.mark.parametrize(("script", "files"), [("cat a", {}), ("echo 1 > a", {"a": b"1\n"})])
+def test_a_file_that_both_have_alike_is_no_clash(runtime, script, files):
+    outcome = outcome_of(runtime, script, deck(a=b"1\n"), files=[File("a", b"1\n")], **BY_NAME)
+    assert (outcome.succeeded, outcome.files) == (True, files)
