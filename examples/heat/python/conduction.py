@@ -1,13 +1,15 @@
 """Heat conduction along a rod, by explicit finite differences."""
 
+from settings import Settings
 
-def fourier_number(rod):
+
+def fourier_number(rod: Settings) -> float:
     """The scheme is stable while this is below about one half."""
     dx = rod.length / rod.points
     return rod.diffusivity * rod.time_step / (dx * dx)
 
 
-def advanced(rod, temperatures):
+def advanced(rod: Settings, temperatures: list[float]) -> list[float]:
     r = fourier_number(rod)
     old = [*temperatures, temperatures[-2]]  # a mirror image insulates the tip
     new = [old[0]]

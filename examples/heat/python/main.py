@@ -5,7 +5,7 @@ from output import write_npy, write_summary
 from settings import read_settings
 
 
-def main():
+def main() -> None:
     rod = read_settings("input.nml")
     if fourier_number(rod) > 0.5:
         sys.exit("the time step is too long")

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 
-def write_summary(path, history, steps_per_record):
+def write_summary(path: str, history: list[list[float]], steps_per_record: int) -> None:
     with Path(path).open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["step", "mean", "tip"])
@@ -14,7 +14,7 @@ def write_summary(path, history, steps_per_record):
             table.writerow([number * steps_per_record, f"{mean:.4f}", f"{row[-1]:.4f}"])
 
 
-def write_npy(path, history):
+def write_npy(path: str, history: list[list[float]]) -> None:
     shape = len(history), len(history[0])
     header = repr({"descr": "<f8", "fortran_order": False, "shape": shape}).ljust(117) + "\n"
     with Path(path).open("wb") as file:

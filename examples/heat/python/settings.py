@@ -18,7 +18,7 @@ class Settings:
     records: int
 
 
-def read_settings(path):
+def read_settings(path: str) -> Settings:
     text = re.sub("!.*", "", Path(path).read_text().lower())
     given = dict(re.findall(r"(\w+)\s*=\s*([^\s,/]+)", text))
     types = Settings.__annotations__

@@ -45,7 +45,7 @@ ports:
     sources: [main.py, lib]
     run: python3 main.py {problem} {args}
     variants: {off: {env: {SKEW: "1"}}, twin: {env: {SKEW: "1"}}}
-  tool: {toolchain: python, problems: [unused], run: cat}
+  tool: {name: Python, toolchain: python, problems: [unused], run: cat}
 """
 PROGRAM = """
 import os, sys
