@@ -72,14 +72,17 @@ def _answer(problem: Problem, case: Case, computed: Case) -> Answer:
 
 
 def _refuse_silence(problem: Problem, computed: Sequence[Case]) -> None:
+    """Recorded, a failure to start would become the answer that every port must give."""
+
     def is_silent(case: Case) -> bool:
         answer = _answer(problem, case, case)
-        is_stated = answer.is_refusal or case.status is not None
+        is_stated = case.fails or case.status is not None
         return not (is_stated or answer.columns or compare(answer, answer, case.rules).has_content)
 
     if computed and all(map(is_silent, computed)):
         message = f"the reference, {problem.reference}, leaves no output to compare on any case"
-        raise SuiteError(message, "Fix it, or ignore less of what it prints and writes.")
+        hint = "Fix it, ignore less of its output, or if its status is the answer, state `status`."
+        raise SuiteError(message, hint)
 
 
 def _compare(part: Case, computed: Answer) -> Comparison:
