@@ -142,15 +142,16 @@ def _start_in(folder: Path) -> None:
     if folder.is_file():
         hint = "Name a folder, or two programs to compare."
         raise UsageError(f"{display_path(folder)} is a file", hint)
-    written, languages = new_suite(folder)
+    written, languages, has_vectors = new_suite(folder)
     enter = f"cd {shlex.quote(str(folder))} && " if folder != Path() else ""
     steps = [
         f"Run `{enter}conform run`, then try `conform fuzz`.",
         "Put your own problem in place of `spread` under expected/, data/ and implementations/.",
     ]
     if languages:
+        own = "put your own inputs, outputs and test vectors in place of `example`"
         steps = [
-            "In conform.yaml, put your own inputs, outputs and test vectors in place of `example`.",
+            f"In conform.yaml, {'check what was guessed of your vectors' if has_vectors else own}.",
             f"For each of {listing(languages)}, "
             "write an adapter that reads a row and prints a row.",
             f"Run `{enter}conform run`.",

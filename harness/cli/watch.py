@@ -26,7 +26,11 @@ def watch_forever(
     paths = [*watched_folders(root), *data, *(f / RULES_FILE for f in (root, *root.parents))]
     saves = watchfiles.watch(
         *(path for path in paths if path.exists()),
-        watch_filter=watchfiles.DefaultFilter(ignore_paths=[p.resolve() for p in ignored if p]),
+        watch_filter=watchfiles.DefaultFilter(
+            # Vectors may lie in node_modules, and other folders that it passes over by default.
+            ignore_dirs=[".git", "__pycache__"],
+            ignore_paths=[p.resolve() for p in ignored if p],
+        ),
         rust_timeout=100,
         yield_on_timeout=True,
     )

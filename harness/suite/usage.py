@@ -44,12 +44,16 @@ class Usage:
             return True
         if self._defines_a_problem(path) or any(path == p.readme for p in suite.problems.values()):
             return True
+        if any(glob.matches(path) for glob in self._case_globs):
+            return True
         return any(path in port.paths or path == port.file for port in suite.ports.values())
 
     def ports(self, path: Path) -> set[str] | None:
         """None stands for all."""
         suite, suite_file = self._suite, self._suite.root / SUITE_FILE
         if path in (suite_file, suite_file.resolve()) or self._defines_a_problem(path):
+            return None
+        if any(glob.covers(path) for glob in self._case_globs):
             return None
         if path.name == RULES_FILE and self._reaches_the_suite(path.parent):
             return None
@@ -79,7 +83,7 @@ class Usage:
         return self.needs(folder) and self._suite.root / PORTS not in folder.parents
 
     def _defines_a_problem(self, path: Path) -> bool:
-        if self.is_read_by_a_script(path) or any(glob.covers(path) for glob in self._case_globs):
+        if self.is_read_by_a_script(path):
             return True
         return path in self._above or not self._defining.isdisjoint((path, *path.parents))
 

@@ -7,6 +7,8 @@ import shlex
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+import yaml
+
 from harness.suite.languages import START_BYTES, claims, language_shown
 from harness.suite.loader import PORTS, PROBLEMS, SUITE_FILE
 from harness.suite.toolchains import stock_languages
@@ -17,9 +19,11 @@ from harness.support.ignored import LeftOut
 from harness.workflows.scaffold.files import appended, template, write_new
 from harness.workflows.scaffold.package import wheel_files
 from harness.workflows.scaffold.ports import as_yaml, main_file
+from harness.workflows.scaffold.problems import problems_for
 from harness.workflows.schemas import SCHEMAS, schema_text
 
-_NOT_OWN_CODE = re.compile(r"\..*|node_modules|target|build|dist|venv|vendor|__pycache__|testdata")
+_NOT_OWN_CODE = re.compile(r"\..*|node_modules|target|build|dist|venv|vendor|__pycache__")
+_TEST_DATA = "testdata"
 
 
 def own_files(folder: Path) -> list[PurePath]:
@@ -49,8 +53,8 @@ def _start(path: Path) -> bytes:
         return file.read(START_BYTES)
 
 
-def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
-    """The files written, and the languages of the code that was there."""
+def new_suite(folder: Path) -> tuple[list[Path], list[str], bool]:
+    """The files written, the languages of its ports, and whether vectors were found."""
     if taken := [
         path
         for path in (folder / SUITE_FILE, *folder.glob(f"{PROBLEMS}/*/expected.yaml"))
@@ -60,14 +64,20 @@ def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
             f"{display_path(taken[0])} already exists",
             "Nothing was written. This is a suite already.",
         )
-    files = own_files(folder)
-    if languages := languages_in(folder, files):
-        ports = "\n".join(_port(name, paths, files) for name, paths in languages.items())
-        written = [
-            *template("repository", PORTS=ports),
-            File(".github/conform.schema.json", schema_text("conform").encode()),
-        ]
-        return write_new(folder, [*written, *_workflow(folder)]), list(languages)
+    every = own_files(folder)
+    files = [path for path in every if _TEST_DATA not in path.parts]
+    languages, problems = languages_in(folder, files), problems_for(folder, every)
+    has_vectors = bool(yaml.safe_load(problems))
+    if languages or has_vectors:
+        languages = languages or {"python": []}
+        takes_files = has_vectors and "{data: " in problems
+        ports = "\n".join(_port(*language, files, takes_files) for language in languages.items())
+        if has_vectors:
+            written = template("found", PORTS=ports, PROBLEMS=problems)
+        else:
+            written = template("repository", PORTS=ports, PROBLEMS=problems)
+        written.append(File(".github/conform.schema.json", schema_text("conform").encode()))
+        return write_new(folder, [*written, *_workflow(folder)]), list(languages), has_vectors
     schemas = [File(f"schemas/{name}.json", schema_text(name).encode()) for name in SCHEMAS]
     # The rules on line ends cover no file that was here before.
     data = "data/spread" if (folder / "data").exists() else "data"
@@ -79,10 +89,10 @@ def new_suite(folder: Path) -> tuple[list[Path], list[str]]:
         (rules,) = (file for file in starter if file.path == attributes.name)
         starter.remove(rules)
         edits[attributes] = appended(attributes, rules.content)
-    return write_new(folder, [*starter, *schemas, *_workflow(folder)], edits), []
+    return write_new(folder, [*starter, *schemas, *_workflow(folder)], edits), [], False
 
 
-def _port(language: str, paths: list[PurePath], files: list[PurePath]) -> str:
+def _port(language: str, paths: list[PurePath], files: list[PurePath], takes_files: bool) -> str:
     tops = sorted({path.parts[0] if path.parent.name else f"*{path.suffix}" for path in paths})
     adapter = f"conformance/{main_file(language).replace('main', 'adapter')}"
     sources = ", ".join(top if re.fullmatch(r"\w[\w.-]*", top) else json.dumps(top) for top in tops)
@@ -93,8 +103,10 @@ def _port(language: str, paths: list[PurePath], files: list[PurePath]) -> str:
         run = f"cd {shlex.quote(str(home))} && {needs.run}" if home.name else needs.run
         keys = {"apt": needs.apt, "files": [str(found[0])], "run": run or ""}
         text += "    # dependencies:\n" + as_yaml(keys, "    #   ")
-    text += f"    # program: {adapter} # in place of `run`\n"
-    return text + f"    run: echo 'write {adapter}, and put its command here' >&2; exit 1\n"
+    args = ["{problem}", "{data}"] if takes_files else ["{problem}"]
+    text += f"    # program: {adapter} # these two in place of `run`\n"
+    text += f"    # args: {json.dumps(args)}\n"
+    return text + f"    run: echo 'write {adapter}, which gets' {' '.join(args)} >&2; exit 1\n"
 
 
 def _workflow(folder: Path) -> list[File]:

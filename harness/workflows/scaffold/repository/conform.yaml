@@ -15,7 +15,7 @@ problems:
     cases:
       # The header names the inputs and outputs. For a file with none, add `columns: [x, root]`.
       known: {vectors: conformance/example.csv}
-
+@PROBLEMS@
 # `toolchain` is a stock image. `build` and `run` have no network, and `dependencies` has.
 ports:
 @PORTS@
