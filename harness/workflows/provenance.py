@@ -92,7 +92,8 @@ class Provenance:
         if given.files is not None:
             files = _hashes(given.files, f"{name}/")
         elif case.batches and not is_drawn:
-            files = {name: digest_file(given.path)}
+            name_of = case.glob.name_of if case.glob else lambda path: path.name
+            files = {printable(name_of(path)): digest_file(path) for path in case.vector_files}
         else:
             total = sha256()
             for part in case.parts:
@@ -152,6 +153,7 @@ def _declared_rules(problem: Problem, case: Case) -> list[str]:
     names: dict[str, list[str]] = {}
     for own in values or [*problem.outputs.values(), *others]:
         field = case.rules.options.applied_to(own)
+        field = field.inner if field.is_nested else field
         is_count = own in values and all(map(field.is_exact, values[own]))
         is_exact = not field.is_numeric or field.type == "integer" or is_count
         words = "exact" if is_exact else _tolerance(field.tolerance, field.modulo)
