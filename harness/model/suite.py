@@ -49,6 +49,21 @@ class Case:
     """For vectors: where their rows and fields are, and which count."""
     drawn_from: "Case | None" = None
     """For a case that `fuzz` drew: the stored one whose rules it has."""
+    tests: tuple["Case", ...] = ()
+    """For a glob of files: a case for each, named `case:file`. Its own input is their folder."""
+    file_name: str = ""
+    """For such a test: the name of its file in the glob."""
+
+    @property
+    def whole_name(self) -> str:
+        """What the suite calls it, or the glob that it is a test of."""
+        return self.name.removesuffix(f":{self.file_name}")
+
+    @property
+    def singles(self) -> Sequence["Case"]:
+        """The tests of a glob, and any other case itself."""
+        return self.tests or [self]
+
     glob: Glob | None = None
     """For a case whose vectors or data are named by a glob."""
 
@@ -83,13 +98,14 @@ class Case:
     @property
     def parts(self) -> Sequence["Case"]:
         """What is run for it."""
-        return self.batches() if self.batches else [self]
+        return self.batches() if self.batches else self.singles
 
     def expecting(self, answer: Answer) -> "Case":
         return replace(self, answer=answer.spooled())
 
     def with_leniency(self, leniency: Leniency) -> "Case":
-        changed = replace(self, rules=self.rules.with_leniency(leniency))
+        tests = tuple(test.with_leniency(leniency) for test in self.tests)
+        changed = replace(self, rules=self.rules.with_leniency(leniency), tests=tests)
         if not (batches := self.batches):
             return changed
         lenient = cache(lambda: [batch.with_leniency(leniency) for batch in batches()])
@@ -116,6 +132,11 @@ class Problem:
     outputs: Mapping[str, Field]
     refusal: str
     cases: Mapping[str, Case]
+
+    @property
+    def singles(self) -> list[Case]:
+        """Its cases, with each glob of files replaced by its tests."""
+        return [each for case in self.cases.values() for each in case.singles]
 
     def output(self, name: str) -> Field:
         return self.outputs.get(name) or Field(name, None, self.tolerance)

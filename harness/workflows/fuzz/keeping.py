@@ -25,9 +25,13 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     """Returns the name of the new case. Its files go beside those of the others."""
     if (name := f"fuzz-{case.input.digest[:8]}") in problem.cases:
         return name
-    others = (other.input.path for other in problem.cases.values())
+    others = (other.input.path for other in problem.cases.values() if not other.tests)
     folder = next((path.parent for path in others if path.is_absolute()), problem.data_folder)
     path, recording = folder / f"{name}{_suffix(case)}", Recording(problem)
+    globs = (other.glob for other in problem.cases.values() if other.tests and other.glob)
+    if glob := next((each for each in globs if each.covers(path)), None):
+        message = f"{display_path(path)} cannot be kept, as '{glob.pattern}' would match it"
+        raise UsageError(message, "Start that glob in a folder of its own, or leave out --keep.")
     recording.edits[name, "about"] = about
     if case.rows:
         from harness.suite.tables.recording import refuse_formula  # polars is slow to import
@@ -43,7 +47,8 @@ def keep(problem: Problem, case: Case, about: str, with_answer: bool) -> str:
     if case.input.args or not content:
         recording.edits[name, "args"] = list(case.input.args)
     if model := case.drawn_from:
-        written = Document.read(problem.file).section(*problem.keys, "cases", model.name, "compare")
+        keys = (*problem.keys, "cases", model.whole_name, "compare")
+        written = Document.read(problem.file).section(*keys)
         recording.edits |= {(name, "compare"): written.value} if written.value else {}
     if with_answer and not case.rows and (answer := case.expected):
         new = replace(case, name=name, input=replace(case.input, path=path), status=None)
