@@ -70,9 +70,19 @@ def test_a_folder_of_like_files_with_groups_is_one_glob(tmp_path):
     assert "# Not used: size." in (tmp_path / "conform.yaml").read_text()
 
 
+def test_a_verdict_is_the_answer_where_no_other_field_is(tmp_path):
+    verdicts = enumerate(("valid", "invalid", "acceptable"), 1)
+    rows = [{"tcId": n, "msg": "00", "tag": "01", "result": each} for n, each in verdicts]
+    problem = problems_found(tmp_path, {"mac_test.json": json.dumps({"tests": rows})})["mac"]
+    assert problem["inputs"] == {"msg": "text", "tag": "text"}
+    assert problem["outputs"] == {"result": "text"}
+    keys = {"rows": "tests", "id": "tcId", "unless": {"result": "acceptable"}}
+    assert problem["cases"]["mac-test"] == {"vectors": "mac_test.json", **keys}
+
+
 def test_json_lines_and_yaml_with_the_same_fields_are_one_problem(tmp_path):
     files = {"spec/a.jsonl": "\n".join(map(json.dumps, ADD)), "spec/b.yaml": yaml.dump(ADD)}
-    assert list(problems_found(tmp_path, files)["spec"]["cases"]) == ["a", "b"]
+    assert list(problems_found(tmp_path, files)["vectors"]["cases"]) == ["a", "b"]
 
 
 def test_pairs_of_files_and_the_invalid_ones_beside_them(tmp_path):

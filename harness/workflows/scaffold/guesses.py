@@ -29,15 +29,18 @@ class Guess:
 def guess(sample: Sample, is_table: bool) -> Guess | None:
     """Returns None if the rows do not have both an input and an output."""
     fields = fields_of(sample.rows)
-    keys, rows, answered = _filters(sample.rows, fields)
     verdicts = [name for name in fields if _is_verdict(name, sample.rows)]
     spare = (*_IDS, *_NOTES, *_SKIPS, *_ERRORS)
     free = [name for name in fields if name.lower() not in spare and name not in verdicts]
     free = [name for name in free if re.fullmatch(r"[^\W\d]\w*", name)]
     named = [name for name in free if ANSWER.fullmatch(name)]
-    outputs = named or free[-1:]
+    # Whether a row is valid may hang on any field, so a verdict alone is itself the answer.
+    outputs = named or verdicts or free[-1:]
+    keys, rows, answered = _filters(
+        sample.rows, [name for name in fields if name not in outputs], verdicts
+    )
     inputs = [name for name in free if name not in outputs and all(name in row for row in rows)]
-    if is_table and not named:
+    if is_table and not (named or verdicts):
         # The word that refuses a row stands in the first output's cell.
         first = next((n for n in free[1:] if any(row.get(n) == "error" for row in rows)), None)
         if first:
@@ -58,11 +61,12 @@ def guess(sample: Sample, is_table: bool) -> Guess | None:
     )
 
 
-def _filters(rows: list[Row], fields: list[str]) -> tuple[dict[str, object], list[Row], list[Row]]:
+def _filters(
+    rows: list[Row], fields: list[str], verdicts: list[str]
+) -> tuple[dict[str, object], list[Row], list[Row]]:
     """Returns `unless` and `refused`, the rows that are left, and those of them with an answer."""
     keys: dict[str, object] = {}
     skips = [(name, True) for name in fields if name.lower() in _SKIPS]
-    verdicts = [name for name in fields if _is_verdict(name, rows)]
     for name, value in [*skips, *((name, "acceptable") for name in verdicts)]:
         if any(row.get(name) == value for row in rows):
             keys["unless"], rows = {name: value}, [row for row in rows if row.get(name) != value]

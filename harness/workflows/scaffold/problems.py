@@ -19,6 +19,7 @@ from harness.workflows.scaffold.pairs import pairs_among
 from harness.workflows.scaffold.samples import SUFFIXES, TABLES, Sample, sample_of
 
 MAX_PROBLEMS = 12
+_WORD = re.compile(r"[A-Za-z0-9]+")
 _FOR_TESTS = re.compile(
     r"(?i)test|vector|fixture|golden|conformance|(?<![a-z])(spec|case|kat)s?(?![a-z])"
 )
@@ -89,9 +90,18 @@ def _of_vectors(
             for path, each in samples.items():
                 keys = (guess(each, is_table) or found).keys
                 cases[str(path.with_suffix(""))] = {"vectors": path.as_posix(), **keys}
-        name = first.stem if len(samples) == 1 else first.parent.name or folder.resolve().name
         columns = {"inputs": found.inputs, "outputs": found.outputs}
-        yield Draft(name, comments, columns, _named(cases))
+        yield Draft(_shared_name(list(samples)), comments, columns, _named(cases))
+
+
+def _shared_name(paths: Sequence[PurePath]) -> str:
+    """Returns the words that all the files' names share, or else those of their folder."""
+    first, *others = (_WORD.findall(path.stem) for path in paths)
+    shared = [word for word in first if all(word in each for each in others)]
+    for words in (shared, _WORD.findall(paths[0].parent.name)):
+        if telling := [word for word in words if not _FOR_TESTS.match(word)]:
+            return "-".join(telling)
+    return "vectors"
 
 
 def _fault(root: Path, name: str, draft: Draft) -> str:
@@ -116,7 +126,7 @@ def _named(cases: Mapping[str, dict[str, object]]) -> dict[str, dict[str, object
 
 
 def _free_name(wish: str, taken: Collection[str]) -> str:
-    base = name = "-".join(re.findall(r"[a-z0-9]+", wish.lower()))[:50] or "vectors"
+    base = name = "-".join(_WORD.findall(wish.lower()))[:50] or "vectors"
     number = 1
     while name in taken:
         number += 1
