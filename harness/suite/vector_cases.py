@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from harness.formats.json_rows import ERROR
 from harness.model import Case, Input, Problem
 from harness.model.cases_spec import CaseSpec
-from harness.model.globs import Glob
-from harness.model.vectors import DOCUMENT_KINDS, Conditions, Selection, document_kind
+from harness.model.vectors import DOCUMENT_KINDS, SAVED_UNDER, Conditions, Selection, document_kind
 from harness.suite.document import Document, Keys
-from harness.suite.rules import Locate
+from harness.suite.file_globs import FileGlob
+from harness.suite.rules import Locate, own_tolerance
 from harness.support.errors import UsageError
 from harness.support.files import display_path
 from harness.support.text import listing, suggest
@@ -22,9 +23,10 @@ def load_vectors(
     problem: Problem,
     spec: CaseSpec,
     locate: Locate,
-    glob: Glob | None = None,
+    found: FileGlob | None = None,
 ) -> Case:
-    paths = glob.files if glob else [locate((*keys, "vectors"), spec.vectors or "")]
+    names = [each.data for each in found.specs.values()] if found else [spec.vectors]
+    paths = [locate((*keys, "vectors"), name or "") for name in names]
     selection = Selection(
         spec.rows or "",
         spec.from_,
@@ -35,13 +37,14 @@ def load_vectors(
     _check_keys(document, keys, problem, spec, paths)
     case = Case(
         str(keys[-1]),
-        _unread(paths[0]),
+        replace(_unread(paths[0]), ignored=found.ignored if found else ()),
         problem.rules,
         about=spec.about or "",
         published=spec.published,
         columns=tuple(spec.columns or ()),
         selection=selection,
-        glob=glob,
+        glob=found.glob if found else None,
+        tolerance=own_tolerance(spec.tolerance),
     )
     return _with_batches(problem, case)
 
@@ -49,6 +52,10 @@ def load_vectors(
 def own_vectors(problem: Problem, name: str, path: Path) -> Case:
     """A user's JSON or YAML is read as the problem's own is, if all its cases read theirs alike."""
     case = Case(name, _unread(path), problem.rules, stored=False)
+    if document_kind(path) and path.absolute().parent.match(SAVED_UNDER):
+        # `fuzz` saved it by the declared names, and with its answer if no reference gives one.
+        saved = Selection(refused={} if problem.reference else {ERROR: ()})
+        return _with_batches(problem, replace(case, selection=saved))
     stored = (each for each in problem.cases.values() if each.batches)
     like = [each.selection for each in stored if document_kind(each.input.path)]
     if not (like and document_kind(path)):

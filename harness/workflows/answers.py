@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.model import Case, Job, Outcome, Problem, Progress, Result, Status, Suite
+from harness.model.vectors import document_kind
 from harness.runtime.runner import Runner
 from harness.sources.interface import Source
 from harness.sources.majority import Outcomes
@@ -132,6 +133,9 @@ def _tell_of_missing_columns(problem: Problem, case: Case, progress: Progress) -
     """The table may hold those answers under another heading."""
     if missing := missing_columns(problem, case):
         file = display_path(case.input.path)
+        if not problem.reference and document_kind(case.input.path):
+            hint = f"Give its path, as in `from: {{{missing[0]}: expected}}`. {NEEDS_A_REFERENCE}"
+            raise DataError(f"{file}: no row has '{missing[0]}'", hint)
         if not problem.reference:
             message = f"{file}:1: the column '{missing[0]}' is missing"
             raise DataError(message, f"Add it. {NEEDS_A_REFERENCE}")
