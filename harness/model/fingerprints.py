@@ -37,6 +37,8 @@ def _case(problem: Problem, case: Case) -> str:
         )
         if case.selection != Selection():
             layout += json.dumps(astuple(case.selection))
+        if case.glob:  # The names of its files are in the keys of `known_failures`.
+            layout += json.dumps([case.glob.name_of(path) for path in case.vector_files])
         return digest(*names, *map(digest_file, case.vector_files), layout.encode())
     metrics = _tuple([_metric(column) for column in case.metrics])
     streams = dict(case.expected.streams or {}) if case.expected else {}

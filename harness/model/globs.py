@@ -29,16 +29,9 @@ class Glob:
 
     def covers(self, path: Path) -> bool:
         """Whether the path is a match or may hold one, be it there or not."""
-        return self._reaches(path, path.is_file())
-
-    def matches(self, path: Path) -> bool:
-        """Whether a file at that path would be a match."""
-        return self._reaches(path, is_file=True)
-
-    def _reaches(self, path: Path, is_file: bool) -> bool:
         rest = Path(self.pattern).parts[len(self._fixed) :]
         bases = (base for base in {self.base, self.base.resolve()} if path.is_relative_to(base))
-        return any(_leads_to(path.relative_to(base).parts, rest, is_file) for base in bases)
+        return any(_leads_to(path.relative_to(base).parts, rest, path.is_file()) for base in bases)
 
     @property
     def _fixed(self) -> list[str]:

@@ -44,8 +44,6 @@ class Usage:
             return True
         if self._defines_a_problem(path) or any(path == p.readme for p in suite.problems.values()):
             return True
-        if any(glob.matches(path) for glob in self._case_globs):
-            return True
         return any(path in port.paths or path == port.file for port in suite.ports.values())
 
     def ports(self, path: Path) -> set[str] | None:

@@ -75,6 +75,7 @@ def of_vectors(root):
         "edit": {"tests/b.jsonl": lines((1, 10))},
         "add": {"tests/x/c.jsonl": lines((1, 10))},
         "remove": {"tests/b.jsonl": None},
+        "rename": {"tests/b.jsonl": None, "tests/c.jsonl": files["tests/b.jsonl"]},
     }
 
 
@@ -88,10 +89,11 @@ def of_pairs(root):
         "edit": {"tests/b.out": "other"},
         "add": {"tests/x/c.in": "c", "tests/x/c.out": "other"},
         "remove": {"tests/b.in": None, "tests/b.out": None},
+        "rename": {"tests/b.in": None, "tests/b.out": None, "tests/c.in": "b", "tests/c.out": "b"},
     }
 
 
-@pytest.mark.parametrize("change", ["edit", "add", "remove"])
+@pytest.mark.parametrize("change", ["edit", "add", "remove", "rename"])
 @pytest.mark.parametrize("make", [of_vectors, of_pairs])
 def test_a_change_to_a_globs_files_reaches_all_that_tracks_them(tmp_path, make, change):
     root, stored = tmp_path / "suite", tmp_path / "results.json"
@@ -113,4 +115,11 @@ def test_a_change_to_a_globs_files_reaches_all_that_tracks_them(tmp_path, make, 
     assert watch.matter([root / name for name in files])
     assert affected_ports(load_suite(root), "HEAD")[0] == ["a"]
     assert gate(root, stored).status == 2
-    assert run_on_host(root).status == (0 if change == "remove" else 1)
+    assert run_on_host(root).status == (1 if change in ("edit", "add") else 0)
+
+
+def test_a_report_may_lie_beside_a_glob_but_not_overwrite_a_match(tmp_path):
+    suite(tmp_path, {"a.jsonl": lines((1, 1))}, "**/*.jsonl")
+    call = ("run", "--suite", tmp_path, "--runtime", "host", "--json")
+    assert conform(*call, tmp_path / "out.json").status == 0
+    assert conform(*call, tmp_path / "a.jsonl").status == 2
