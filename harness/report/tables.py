@@ -160,9 +160,8 @@ def _contents(case: Case) -> str:
     if case.tests:
         return f"{count(len(case.tests), 'file')}, each: {_contents(case.tests[0])}"
     if case.batches:
-        return (
-            f"{count(sum(part.input.rows for part in case.parts), 'row')} in {case.input.path.name}"
-        )
+        source = case.glob.pattern if case.glob else case.input.path.name
+        return f"{count(sum(part.input.rows for part in case.parts), 'row')} in {source}"
     if case.metrics:
         return count(len(case.metrics), "metric")
     if case.fails or (case.status and case.rules.is_declared):

@@ -8,7 +8,7 @@ from harness.model.row_inputs import LINE
 from harness.model.rows import REFUSED
 from harness.model.spec import ColumnSpec
 from harness.model.vectors import document_kind
-from harness.suite.tables.cells import DecimalMarks
+from harness.suite.tables.cells import Cells, DecimalMarks
 from harness.suite.tables.filters import Filters, field
 from harness.suite.tables.layout import Declared
 from harness.suite.tables.reader import checked_cells
@@ -96,7 +96,15 @@ class Document:
             if used[label].has_nulls():
                 self._refuse_missing(used, label, is_input)
                 rows = rows.drop(label)
+            elif self._columns[label][1].is_numeric:
+                self._refuse_commas(answered, label)
         return rows
+
+    def _refuse_commas(self, rows: pl.DataFrame, label: str) -> None:
+        """In a table, one decimal comma would make a thousand and more of every 1.234."""
+        cells = Cells(*self._columns[label], rows[LINE], rows[label])
+        hint = "Write numbers with a decimal point, and with no groups."
+        cells.refuse(cells.texts.str.contains(",", literal=True), "is not a number", hint)
 
     def _refuse_faults(self, rows: pl.DataFrame, label: str) -> None:
         faulty = rows.filter(pl.col(label).str.starts_with(FAULT))

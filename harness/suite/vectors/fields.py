@@ -7,7 +7,7 @@ from harness.model.row_inputs import LINE
 from harness.suite.tables.filters import BETWEEN_ITEMS
 from harness.suite.tables.splitting import BATCH_CHARACTERS
 from harness.suite.vectors.values import UnclearError, as_json, as_text
-from harness.suite.vectors.walking import Row
+from harness.suite.vectors.walking import Row, Scope, follow
 from harness.support.frames import pl
 
 PLACE = "its place"
@@ -24,10 +24,10 @@ class Wanted(NamedTuple):
     """A single value; any value, as JSON; or what a condition tests, which may be a list."""
 
 
-def cell_of(row: Row, wanted: Wanted) -> str | None:
-    """Returns None if the row lacks the field."""
+def cell_of(scope: Scope, wanted: Wanted) -> str | None:
+    """Returns None if there is no such field."""
     try:
-        value = row.get(wanted.path)
+        value = follow(scope, wanted.path)
         if wanted.form == "json":
             return as_json(value)
         if wanted.form == "text":
@@ -44,8 +44,13 @@ def cell_of(row: Row, wanted: Wanted) -> str | None:
 def frames_of(rows: Iterable[Row], wanted: Mapping[str, Wanted]) -> Iterator[pl.DataFrame]:
     records: list[Sequence[object]] = []
     characters = 0
+    scopes: list[Scope | None] = [None] * len(wanted)
+    cells: list[str | None] = [None] * len(wanted)
     for row in rows:
-        cells = [cell_of(row, each) for each in wanted.values()]
+        for at, each in enumerate(wanted.values()):
+            # What rows inherit may be large, so it is worked out once for all of them.
+            if (scope := row.scope_of(each.path)) is not scopes[at]:
+                scopes[at], cells[at] = scope, cell_of(scope, each)
         records.append([row.line, row.place, *cells])
         characters += sum(len(cell or "") + 4 for cell in cells)
         if characters > BATCH_CHARACTERS:

@@ -52,9 +52,8 @@ def read_rows(lines: pl.DataFrame, wanted: Mapping[str, Wanted]) -> pl.DataFrame
     for _ in range(MAX_SHAPES):
         if not (sample := _first_flat(lines)):
             break
-        row = as_row(sample, 0)
         fits = lines[TEXT].str.contains(_pattern(sample))
-        frames.append(_split(lines.filter(fits), sample, row, wanted))
+        frames.append(_split(lines.filter(fits), sample, wanted))
         lines = lines.filter(~fits)
     frames += frames_of(parsed_rows(lines, ""), wanted)
     return pl.concat(frames).sort(LINE) if len(frames) > 1 else frames[0]
@@ -77,9 +76,7 @@ def _pattern(sample: Members) -> str:
     return rf"^ *\{{ *{' *, *'.join(members)} *\}} *$"
 
 
-def _split(
-    lines: pl.DataFrame, sample: Members, row: Row, wanted: Mapping[str, Wanted]
-) -> pl.DataFrame:
+def _split(lines: pl.DataFrame, sample: Members, wanted: Mapping[str, Wanted]) -> pl.DataFrame:
     """Between quotes lie in turn a key, and either a bare value, or a colon, a text and a comma."""
     values, position = {}, 0
     for key, value in sample:
@@ -90,7 +87,9 @@ def _split(
         elif value is not None:
             values[key] = (pl.col(f"field_{position}").str.strip_chars(" :,}"), False)
     # A field that is null or missing is so in every line of this shape.
-    cells = {label: pl.lit(cell_of(row, each), pl.String) for label, each in wanted.items()}
+    cells = {
+        label: pl.lit(cell_of(dict(sample), each), pl.String) for label, each in wanted.items()
+    }
     for label, (path, form) in wanted.items():
         if path in values:
             cell, is_text = values[path]

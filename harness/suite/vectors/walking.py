@@ -7,7 +7,8 @@ from harness.suite.vectors.values import Members, Root, Unclear, Value, by_key, 
 from harness.support.errors import DataError
 from harness.support.text import clip, printable
 
-Scopes = tuple[dict[str, Value], ...]
+Scope = dict[str, Value]
+Scopes = tuple[Scope, ...]
 
 
 class Row(NamedTuple):
@@ -21,18 +22,21 @@ class Row(NamedTuple):
     def keys(self) -> list[str]:
         return list(dict.fromkeys(clip(key, 40) for scope in self.scopes for key in scope))
 
-    def get(self, path: str) -> Value:
-        """Raises KeyError if there is no such field. A key may itself have dots in it."""
-        first, *rest = path.split(".")
-        for scope in self.scopes:
-            if path in scope:
-                return scope[path]
-            if first in scope:
-                value = scope[first]
-                for step in rest:
-                    value = value if isinstance(value, Unclear) else dict(children(value))[step]
-                return value
-        raise KeyError(path)
+    def scope_of(self, path: str) -> Scope:
+        """Returns the nearest in which that path starts."""
+        first = path.partition(".")[0]
+        return next((scope for scope in self.scopes if path in scope or first in scope), {})
+
+
+def follow(scope: Scope, path: str) -> Value:
+    """Raises KeyError if there is no such field. A key may itself have dots in it."""
+    if path in scope:
+        return scope[path]
+    first, *rest = path.split(".")
+    value = scope[first]
+    for step in rest:
+        value = value if isinstance(value, Unclear) else dict(children(value))[step]
+    return value
 
 
 def find_rows(root: Root, path: str) -> Iterator[Row]:
@@ -43,7 +47,8 @@ def find_rows(root: Root, path: str) -> Iterator[Row]:
 def as_row(value: Value, line: int, place: str = "", above: Scopes = ()) -> Row:
     if not isinstance(value, Members | list):
         hint = "A row is an object, or a list. Set `rows` to the path that leads to them."
-        raise DataError(f"{place or 'the row'} is {described(value)}", hint, line)
+        what = f"the row at {place}" if place else "the row"
+        raise DataError(f"{what} is {described(value)}", hint, line)
     own = by_key(value) if isinstance(value, Members) else dict(children(value))
     return Row(line, place, (own, *above))
 
@@ -67,7 +72,7 @@ def _walk(
         above = ({key: each for key, each in inside.items() if key != step}, *above)
     elif isinstance(value, Members):
         # Beside the groups or rows of an object may stand single values, such as a version.
-        single: dict[str, Value] = {k: v for k, v in inside.items() if isinstance(v, str | bool)}
+        single: Scope = {k: v for k, v in inside.items() if isinstance(v, str | bool)}
         inside = {key: each for key, each in inside.items() if key not in single}
         above = (single, *above)
     for key in inside if step == "*" else [step]:

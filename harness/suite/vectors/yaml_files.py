@@ -25,6 +25,9 @@ _KNOWN_TAGS = ("", "str", "int", "float", "bool", "null", "seq", "map")
 
 
 def read_yaml(text: str) -> Iterator[Root]:
+    if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise DataError(f"not valid YAML: {control[0]!a} is not text", "Write an escape.", line)
     try:
         yield from _Builder(yaml_events(text)).roots()
     except yaml.YAMLError as error:

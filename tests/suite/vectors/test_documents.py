@@ -114,6 +114,8 @@ MISTAKES = [
     ("v.json", f"[{GOOD},\n]", {}, "not valid JSON"),
     ("v.jsonl", GOOD + '\n{"x": 04, "root": 2}', {}, ":2: not valid JSON"),
     ("v.jsonl", GOOD + GOOD, {}, ":1: not valid JSON"),
+    ("v.json", '{"x": 1.234, "root": "1,5"}', {}, "'1,5' is not a number"),
+    ("v.yaml", "- x: 1\n  root: \x01", {}, ":2: not valid YAML"),
     ("v.json", "[]", {}, "there are no rows"),
     ("v.jsonl", "\n", {}, "there are no rows"),
     ("v.yaml", "", {}, "there are no rows"),
