@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -41,11 +41,11 @@ def download_name(case: Case) -> str | None:
 
 def preview(problem: Problem, case: Case) -> Preview:
     if tests := case.tests:
-        rows = [[clip(test.file_name, 60), size(test.input.size)] for test in tests[:SHOWN_ROWS]]
-        return Preview(_extent(len(tests), "file", True), rows=[["File", "Size"], *rows])
+        return _files_preview({test.file_name: test.input.size for test in tests})
+    if (glob := case.glob) and len(paths := case.vector_files) > 1:
+        return _files_preview({glob.name_of(path): path.stat().st_size for path in paths})
     if (files := case.input.files) is not None:
-        rows = [[clip(file.path, 60), size(len(file.content))] for file in files[:SHOWN_ROWS]]
-        return Preview(_extent(len(files), "file", True), rows=[["File", "Size"], *rows])
+        return _files_preview({file.path: len(file.content) for file in files})
     whole = case.input.size <= PREVIEW_BYTES
     text = as_text(_start(case))
     if text is None or ("\ufffd" in text[:-1] and not case.batches):
@@ -62,6 +62,11 @@ def preview(problem: Problem, case: Case) -> Preview:
         return text_preview(text, whole)
     shown = [[clip(cell, 40) for cell in row[:SHOWN_COLUMNS]] for row in rows[: SHOWN_ROWS + 1]]
     return Preview(_extent(len(rows) - 1, "row", whole), rows=shown)
+
+
+def _files_preview(sizes: Mapping[str, int]) -> Preview:
+    rows = [[clip(name, 60), size(length)] for name, length in islice(sizes.items(), SHOWN_ROWS)]
+    return Preview(_extent(len(sizes), "file", True), rows=[["File", "Size"], *rows])
 
 
 def text_preview(text: str, whole: bool = True) -> Preview:
