@@ -116,7 +116,8 @@ def init_command(
     if len(names) < 2:
         if given:
             hint = "Name the programs, as in `conform init old.f90 new.py --data deck`."
-            raise UsageError("these options need two programs to compare", hint)
+            flags = (each.opts[-1] for each in context.command.params if each.name in given)
+            raise UsageError(f"options such as {next(flags)} need two programs to compare", hint)
         _start_in(Path(*names))
         return
     loose = forgiving.suite(loose_suite(names, data, args, packages))

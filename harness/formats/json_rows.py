@@ -11,7 +11,7 @@ from harness.model.numbers import read_number, read_truth
 from harness.model.spec import ColumnSpec
 
 ERROR = "error"
-REFUSAL_LINE = rf'(?m)^.*"{ERROR}"\s*:\s*(?!null)\S'
+REFUSAL_LINE = rf'(?m)^.*"{ERROR}"\s*:\s*(?!null|false)\S'
 """A line that may refuse its row. It is only to tell why a program's status was not 0."""
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
@@ -44,7 +44,7 @@ def read_line(line: str, fields: Sequence[Field]) -> list[str] | None:
         raise UnreadableError(f"it is no JSON ({error})") from None
     if not isinstance(members, dict):
         raise UnreadableError("it is no JSON object with the outputs by name")
-    if members.get(ERROR) is not None:
+    if members.get(ERROR) not in (None, False):
         return None
     cells = []
     for field in fields:

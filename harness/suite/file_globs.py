@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.model.cases_spec import CaseSpec
 from harness.model.globs import Glob
@@ -26,7 +26,12 @@ class FileGlob:
     specs: Mapping[str, CaseSpec]
     """For each file, by its name."""
     ignored: tuple[str, ...]
-    """The files beside them that would match, but that git ignores."""
+    """The files that would match, and the folders that might hold some, but that git ignores."""
+
+
+class _Matches(NamedTuple):
+    files: list[Path]
+    ignored: list[Path]
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,16 @@ class GlobFinder:
         names = [name for name, spec in cases.items() if self._is_glob(spec)]
         found = {name: self._matches(name, cases[name]) for name in names}
         specs = [spec for name, spec in cases.items() if name not in found]
-        specs += [self._spec(cases[name], path) for name, paths in found.items() for path in paths]
+        specs += [self._spec(cases[name], path) for name in found for path in found[name].files]
         answers = {*map(_real, own), *recordings(self.data_folder, specs)}
-        return {
-            name: self._glob(name, cases[name], paths, answers) for name, paths in found.items()
-        }
+        return {name: self._glob(name, cases[name], found[name], answers) for name in found}
 
     def _is_glob(self, spec: CaseSpec) -> bool:
         """A path that exists is no glob, whatever it is called."""
         pattern = _pattern(spec)
         return bool(_WILDCARD.search(pattern)) and not os.path.lexists(self.data_folder / pattern)
 
-    def _matches(self, name: str, spec: CaseSpec) -> list[Path]:
+    def _matches(self, name: str, spec: CaseSpec) -> _Matches:
         pattern = _pattern(spec)
         folder = Glob(self.data_folder, pattern, ()).base
         if spec.metrics:
@@ -64,15 +67,16 @@ class GlobFinder:
         if not _real(folder).is_relative_to(_real(self.home)):
             hint = f"Move the files into {display_path(self.data_folder)}."
             raise self._error(name, spec, f"'{_pattern(spec)}' is outside {self.home.name}/", hint)
-        matches = Tree(folder, self.home, self.left_out).matches(folder, "/".join(rest))
+        tree = Tree(folder, self.home, self.left_out)
+        matches = tree.matches(folder, "/".join(rest))
         if not (files := [path for path in matches if not path.is_dir()]):
             raise self._error(
                 name, spec, f"'{_pattern(spec)}' matches no file", self._what_is_in(folder)
             )
-        return files
+        return _Matches(files, sorted(filter(self.left_out.ignores, tree.passed_over)))
 
-    def _glob(self, name: str, spec: CaseSpec, matches: list[Path], answers: set[Path]) -> FileGlob:
-        inputs = [path for path in matches if answers.isdisjoint(_with_parents(_real(path)))]
+    def _glob(self, name: str, spec: CaseSpec, found: _Matches, answers: set[Path]) -> FileGlob:
+        inputs = [path for path in found.files if answers.isdisjoint(_with_parents(_real(path)))]
         specs = {path: self._spec(spec, path) for path in inputs}
         named = (name for own in specs.values() for name in (own.output, own.files) if name)
         expected = (Path(os.path.normpath(self.data_folder / name)) for name in named)
@@ -81,12 +85,7 @@ class GlobFinder:
             message = f"'{_pattern(spec)}' matches only files that hold answers"
             hint = f"Give inputs and answers different names. {self._what_is_in(glob.base)}"
             raise self._error(name, spec, message, hint)
-        ignored = (
-            glob.name_of(path)
-            for parent in sorted({path.parent for path in inputs})
-            for path in children(parent)
-            if fnmatchcase(path.name, Path(glob.pattern).name) and path in self.left_out
-        )
+        ignored = (glob.name_of(path) + "/" * path.is_dir() for path in found.ignored)
         by_name = {glob.name_of(path): own for path, own in specs.items()}
         return FileGlob(glob, by_name, tuple(ignored))
 

@@ -57,6 +57,8 @@ class Tree:
         self._files: dict[str, File] = {}
         self._total = 0
         self.paths: set[Path] = set()
+        self.passed_over: set[Path] = set()
+        """What a glob would have matched or entered, had it not been left out."""
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -109,7 +111,11 @@ class Tree:
             if part in ("**", ".."):
                 yield from self._glob(path if part == "**" else path / part, rest, start)
             for child in children(path):
-                if not fnmatchcase(child.name, part) or not self._is_kept(child, start):
+                if not fnmatchcase(child.name, part):
+                    continue
+                if not self._is_kept(child, start):
+                    if child.is_dir() or not rest:
+                        self.passed_over.add(child)
                     continue
                 if part != "**":
                     yield from self._glob(child, rest, start)

@@ -154,6 +154,12 @@ def test_a_match_that_git_ignores_is_named(tmp_path):
     assert "data that git ignores: valid/two.txt" in run_on_host(root).out
 
 
+def test_a_folder_of_matches_that_git_ignores_is_named(tmp_path):
+    hidden = {".gitignore": "build/\n", "valid/build/x.txt": "1\n"}
+    root = suite(tmp_path, files=FILES | hidden)
+    assert "data that git ignores: valid/build/" in run_on_host(root).out
+
+
 def test_new_and_edited_files_count_as_changes(tmp_path):
     before = load_suite(suite(tmp_path))
     stamp, usage = fingerprint(before), Usage(before)

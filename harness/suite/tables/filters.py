@@ -1,5 +1,6 @@
 """Applies `where`, `unless`, `refused` and `id` to rows, whatever kind of file they are from."""
 
+from harness.model.numbers import TRUTH_VALUES
 from harness.model.row_inputs import NAME
 from harness.model.rows import REFUSED
 from harness.model.vectors import Selection
@@ -10,6 +11,7 @@ from harness.support.text import clip, listing
 BETWEEN_ITEMS = "\x1f"
 """Joins the items of a list, of which any may meet a condition."""
 _SHOWN = 12
+_TRUTHS = TRUTH_VALUES | {"on": "true", "off": "false"}
 
 
 def field(name: str) -> str:
@@ -80,10 +82,11 @@ class Filters:
 
 
 def _is(value: str | None) -> pl.Expr:
-    """Spreadsheets and YAML spell truth values in any letter case."""
+    """Spreadsheets and YAML spell truth values in many ways, and in any letter case."""
     item = pl.element()
+    truth = item.str.to_lowercase().replace(_TRUTHS)
     if value is None:
-        return (item != "") & (item.str.to_lowercase() != "false")
+        return (item != "") & (truth != "false")
     if value.lower() in ("true", "false"):
-        return item.str.to_lowercase() == value.lower()
+        return truth == value.lower()
     return item == value
