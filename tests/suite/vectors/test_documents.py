@@ -159,7 +159,7 @@ def test_a_value_with_no_one_meaning_is_refused(tmp_path, name, text, problem, s
 
 
 def test_a_row_that_is_left_out_or_refused_need_not_be_whole(tmp_path):
-    text = f'{GOOD}\n{{"x": 1, "x": 2, "off": true}}\n{{"x": "?", "root": null, "error": "no"}}'
+    text = f'{GOOD}\n{{"x": 1, "x": 2, "off": true}}\n{{"x": "?", "root": null, "error": "odd"}}'
     found = read(tmp_path, "v.jsonl", text, unless="off", refused="error")
     assert found == [(1, "4", "2"), (3, "?", REFUSAL)]
 
