@@ -7,13 +7,13 @@ from typing import Any
 
 from harness.formats.json import Number, compact, parse
 from harness.model import Field, UnreadableError
-from harness.model.numbers import read_number, read_truth
+from harness.model.numbers import JSON_NUMBER, read_number, read_truth
 from harness.model.spec import ColumnSpec
 
 ERROR = "error"
 REFUSAL_LINE = rf'(?m)^.*"{ERROR}"\s*:\s*(?!null|false)\S'
 """A line that may refuse its row. It is only to tell why a program's status was not 0."""
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(JSON_NUMBER)
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 
 

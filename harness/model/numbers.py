@@ -13,6 +13,7 @@ _FINITE = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?0*[0-9]{
 # Fortran drops the E to make room for a third digit in the exponent.
 _FORTRAN = re.compile(r"([+-]?[0-9]*\.[0-9]+|[+-]?[0-9]+\.)([+-][0-9]{3})")
 _NOT_FINITE = re.compile(r"([+-]?)(?:(nan(?:\(\w*\))?)|inf|infinity|∞)(?:\.0)?", re.IGNORECASE)
+JSON_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 TRUTH_VALUES = {
     **dict.fromkeys(("true", "t", ".true.", ".t.", "#t", "#true", "1", "yes", "y"), "true"),
     **dict.fromkeys(

@@ -7,11 +7,12 @@ some line before them, so one pattern proves them valid and their quotes show wh
 from collections.abc import Iterator, Mapping
 from typing import IO
 
+from harness.model.numbers import JSON_NUMBER
 from harness.model.row_inputs import LINE
 from harness.suite.tables.splitting import BATCH_CHARACTERS, TEXT
 from harness.suite.vectors.fields import PLACE, Wanted, cell_of, frames_of
 from harness.suite.vectors.json_files import parse_json
-from harness.suite.vectors.values import JSON_NUMBER, Members, Root
+from harness.suite.vectors.values import Members, Root
 from harness.suite.vectors.walking import Row, as_row, find_rows
 from harness.support.errors import DataError
 from harness.support.frames import pl

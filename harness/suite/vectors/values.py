@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from harness.model.numbers import JSON_NUMBER
 from harness.support.text import clip, count, listing
 
 MAX_DEPTH = 100
-JSON_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _is_json = re.compile(rf"{JSON_NUMBER}|NaN|-?Infinity").fullmatch
 
